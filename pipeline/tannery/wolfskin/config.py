@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from tannery.errors import TanneryError
+from tannery.wolfskin.attributes import Attributes
 from tannery.wolfskin.problems import Problem
 from tannery.wolfskin.values import ValueType
 
@@ -92,6 +93,12 @@ class Config:
     hints: tuple[Hint, ...] = ()
     problems: tuple[Problem, ...] = ()
     blocker: TanneryError | None = None  # the first problem that rules out solving
+    attributes: Attributes = field(default_factory=Attributes)
+
+    @property
+    def top(self) -> str:
+        """The slot that DNAs fill."""
+        return next(iter(self.slots))
 
     @cached_property
     def parameters(self) -> dict[str, ValueType]:
@@ -104,6 +111,7 @@ class Config:
 
     @cached_property
     def tag_lines(self) -> dict[str, int]:
-        """Each enum value and each tag in a rule, with a line that names it."""
-        lines = {tag: rule.line for rule in self.rules for tag in (rule.tag, rule.reject_tag) if tag}
+        """Each enum value and each tag in a rule or an attribute, with a line that names it."""
+        lines = dict(self.attributes.tag_lines)
+        lines |= {tag: rule.line for rule in self.rules for tag in (rule.tag, rule.reject_tag) if tag}
         return lines | {value: slot.line for slot in self.slots.values() for value in slot.values}

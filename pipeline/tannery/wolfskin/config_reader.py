@@ -9,6 +9,7 @@ from typing import get_args
 
 from tannery.errors import suggest
 from tannery.project.project import Project
+from tannery.wolfskin.attributes import read_attributes
 from tannery.wolfskin.config import (
     EQUIPPABLE_SLOTS,
     RULE_ATTRIBUTES,
@@ -35,7 +36,7 @@ _TESTED_SLOTS: dict[str, tuple[SlotKind, ...]] = {
     "IfEmptyReject": EQUIPPABLE_SLOTS,
     "IfNotEmptyReject": EQUIPPABLE_SLOTS,
 }
-_SECTIONS = ("Slots", "Rules", "Hints")
+_SECTIONS = ("Slots", "Rules", "Hints", "Attributes")
 
 
 def read_config(root: Node, path: Path, project: Project) -> Config:
@@ -57,8 +58,9 @@ class _ConfigReader(Reader):
         rules = tuple(self._read_rules(root))
         with self.confined():
             hints = tuple(self._read_hints(root))
+            attributes = read_attributes(self, root.find_all("Attributes"), self._slots)
         self.problems += config_tag_problems(Config(self.path, self._slots, rules, hints))
-        return Config(self.path, self._slots, rules, hints, self.problems_by_line(), self.blocker)
+        return Config(self.path, self._slots, rules, hints, self.problems_by_line(), self.blocker, attributes)
 
     def _check_sections(self, root: Node) -> None:
         first_lines: dict[str, int] = {}

@@ -8,6 +8,7 @@ from tannery.errors import TanneryError
 from tannery.project.paths import PathLike
 from tannery.project.project import Project
 from tannery.wolfskin import solver
+from tannery.wolfskin.catalog import Catalog, read_catalog
 from tannery.wolfskin.checking import check_file
 from tannery.wolfskin.config import Config
 from tannery.wolfskin.item import DeclaredOverride, Item
@@ -39,6 +40,15 @@ class Library:
         files, resolved = self._open(path, text)
         item = files.item(resolved)
         return solver.solve(files.config_of(item), item, files.item, self.project.root)
+
+    def catalog(self, config: PathLike, text: str | None = None) -> Catalog:
+        """All of a config's items, wherever they are in the project. Raises if the config is unusable."""
+        files, resolved = self._open(config, text)
+        return read_catalog(files, files.config(resolved), self.project.root)
+
+    def snapshot(self) -> Snapshot:
+        """For an operation over many files, which should look at each once."""
+        return Snapshot(self._cache, {})
 
     def check(self, path: PathLike, text: str | None = None, *, solve: bool = True) -> list[Problem]:
         """A file's own problems by line, then whatever in other files stops it from being used."""

@@ -1,0 +1,1 @@
+"""Making items from meshes, and moving files with what refers to them."""

@@ -1,0 +1,1 @@
+"""Generators, and lists of approved DNAs."""

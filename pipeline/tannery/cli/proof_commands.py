@@ -1,0 +1,1 @@
+"""Proving a config, and showing what a change of rules alters."""

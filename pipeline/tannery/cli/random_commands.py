@@ -1,0 +1,1 @@
+"""Rolling, switching and breeding DNAs."""
