@@ -10,6 +10,7 @@ from typing import Literal
 
 from tannery.errors import TanneryError
 from tannery.wolfskin.attributes import Attributes
+from tannery.wolfskin.hints import Hint
 from tannery.wolfskin.problems import Problem
 from tannery.wolfskin.values import ValueType
 
@@ -66,23 +67,6 @@ class Rule:
 
     def __str__(self) -> str:
         return " ".join([self.kind, *(f"{name}={value}" for name, value in self.attributes().items())])
-
-
-@dataclass(frozen=True)
-class SlotFolderHint:
-    folder: Path
-    slot: str
-    line: int
-
-
-@dataclass(frozen=True)
-class SuffixTagHint:
-    suffix: str
-    tags: tuple[str, ...]
-    line: int
-
-
-Hint = SlotFolderHint | SuffixTagHint
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,13 +15,11 @@ from tannery.wolfskin.config import (
     RULE_ATTRIBUTES,
     VERSIONED_SLOTS,
     Config,
-    Hint,
     Rule,
     Slot,
-    SlotFolderHint,
     SlotKind,
-    SuffixTagHint,
 )
+from tannery.wolfskin.hint_reader import read_hints
 from tannery.wolfskin.reader import CONFIG_TAG, Reader, attribute
 from tannery.wolfskin.tags import config_tag_problems
 from tannery.wolfskin.values import VALUE_TYPES, ValueType, split_words
@@ -57,7 +55,7 @@ class _ConfigReader(Reader):
         self._read_hierarchy(root)
         rules = tuple(self._read_rules(root))
         with self.confined():
-            hints = tuple(self._read_hints(root))
+            hints = tuple(read_hints(self, root.find_all("Hints"), self._slots, self._project))
             attributes = read_attributes(self, root.find_all("Attributes"), self._slots)
         self.problems += config_tag_problems(Config(self.path, self._slots, rules, hints))
         return Config(self.path, self._slots, rules, hints, self.problems_by_line(), self.blocker, attributes)
@@ -144,30 +142,3 @@ class _ConfigReader(Reader):
             points = "0"
         reject_slot = written.get("rejectSlot", "")
         return Rule(node.tag, written["slot"], tag, reject_slot, reject_tag, int(points), node.line)
-
-    def _read_hints(self, root: Node) -> Iterator[Hint]:
-        first_lines: dict[object, int] = {}
-        for section in root.find_all("Hints"):
-            for node in self.children(section, ("SlotFolderHint", "SuffixTagHint")):
-                hint = self._read_hint(node)
-                if hint is None:
-                    continue
-                subject = hint.folder if isinstance(hint, SlotFolderHint) else hint.suffix
-                if subject in first_lines:
-                    fix = f"Remove it, or the one on line {first_lines[subject]}."
-                    self.warn(node, f"there is a second hint for '{subject}'", fix)
-                first_lines.setdefault(subject, node.line)
-                yield hint
-
-    def _read_hint(self, node: Node) -> Hint | None:
-        if node.tag == "SuffixTagHint":
-            self.check_leaf(node, ("suffix", "tags"))
-            suffix, tags = attribute(node, "suffix"), self.words(node, "tags")
-            return SuffixTagHint(suffix, tags, node.line) if suffix and tags else None
-        self.check_leaf(node, ("defaultFolder", "slot"))
-        slot = self.slot(node, "slot", self._slots, EQUIPPABLE_SLOTS)
-        folder = attribute(node, "defaultFolder")
-        if not slot or not folder:
-            return None
-        # The folder need not exist: source control drops empty ones.
-        return SlotFolderHint(self._project.resolve(folder), slot.name, node.line)

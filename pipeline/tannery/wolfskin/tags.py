@@ -8,7 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from tannery.errors import TanneryError, closest
-from tannery.wolfskin.config import Config, SuffixTagHint
+from tannery.wolfskin.config import Config
+from tannery.wolfskin.hints import SuffixTagHint
 from tannery.wolfskin.item import Version
 from tannery.wolfskin.problems import Problem
 from tannery.wolfskin.spelling import Vocabulary
