@@ -1,23 +1,32 @@
-"""What reading configs and items share: checked elements and attributes, and the problems found so far."""
+"""What reading Wolfskin files shares: checked elements and attributes, and the problems found so far."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from tannery.errors import TanneryError, closest, suggest
-from tannery.wolfskin.config import Slot, SlotKind
+from tannery.wolfskin.config import Config, Slot, SlotKind
 from tannery.wolfskin.limits import FORMAT_VERSION
 from tannery.wolfskin.problems import Problem
+from tannery.wolfskin.references import References
 from tannery.wolfskin.values import split_words
 from tannery.wolfskin.xml_tree import Node
 
 CONFIG_TAG = "WolfskinConfig"
 ITEM_TAG = "WolfskinItem"
+GENERATOR_TAG = "WolfskinGenerator"
+LIST_TAG = "WolfskinList"
 
+_FILE_KINDS = {
+    CONFIG_TAG: "a .config.wsk",
+    ITEM_TAG: "an .item.wsk",
+    GENERATOR_TAG: "a .generator.wsk",
+    LIST_TAG: "a .list.wsk",
+}
 _BOOLS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -63,10 +72,10 @@ class Reader:
     def require_root(self, root: Node, tag: str) -> None:
         """Raises, since nothing else can be said of a file of another kind or a later format."""
         if root.tag != tag:
-            if root.tag in (CONFIG_TAG, ITEM_TAG):
-                fix = f"Name {'a .config.wsk' if tag == CONFIG_TAG else 'an .item.wsk'} file instead."
+            if root.tag in _FILE_KINDS:
+                fix = f"Name {_FILE_KINDS[tag]} file instead."
             else:
-                fix = suggest(root.tag, (CONFIG_TAG, ITEM_TAG))
+                fix = suggest(root.tag, _FILE_KINDS)
             raise TanneryError(f"the file holds a <{root.tag}>, not a <{tag}>", self.path, root.line, fix)
         version = attribute(root, "version")
         current = f'Write version="{FORMAT_VERSION}".'
@@ -143,3 +152,29 @@ class Reader:
         else:
             self.block(node, f"there is no slot '{wanted}'", fix)
         return None
+
+
+class ReferringReader(Reader):
+    """For a file that names others."""
+
+    def __init__(self, path: Path, references: References) -> None:
+        super().__init__(path)
+        self._references = references
+
+    def _locate(self, node: Node, written: str, what: str, *, needed: bool = False) -> Path:
+        path = self._references.locate(written)
+        if fix := self._references.fix_if_missing(written):
+            (self.block if needed else self.error)(node, f"the {what} '{written}' does not exist", fix)
+        elif PureWindowsPath(written).anchor:
+            fix = f"Write '{self._references.project.relative(path)}'."
+            self.warn(node, f"the absolute path '{written}' will not work on other machines", fix)
+        return path
+
+    def _read_config(self, root: Node, read: Callable[[Path], Config]) -> Config:
+        """Raises if it is unusable, since nothing can be said of the file's slots then."""
+        self.check_attributes(root, ("config",), ("version",))
+        written = attribute(root, "config")
+        path = self._locate(root, written, "config", needed=True) if written else self.path
+        if blocker := self.blocker or (config := read(path)).blocker:
+            raise blocker.with_traceback(None)
+        return config
