@@ -69,9 +69,9 @@ class BlenderArtist:
 
     def add_modifier(self, node: Node, kind: Literal["mirror", "subdivision"]) -> None:
         modifiers = self._object(node).modifiers
-        modifiers.new(kind.title(), {"mirror": "MIRROR", "subdivision": "SUBSURF"}[kind])
+        added = modifiers.new(kind.title(), {"mirror": "MIRROR", "subdivision": "SUBSURF"}[kind])
         if kind == "mirror":
-            modifiers.move(len(modifiers) - 1, 0)
+            modifiers.move(modifiers.find(added.name), 0)
 
     def add_constraint(self, node: Node) -> None:
         self._object(node).constraints.new("LIMIT_DISTANCE")
@@ -95,6 +95,17 @@ class BlenderArtist:
 
     def is_visible(self, node: Node) -> bool:
         return bool(self._object(node).visible_get())
+
+    def hidden_faces(self, node: Node) -> list[int]:
+        """Those whose numbers do not come out of the modifiers."""
+        obj = self._object(node)
+        numbers = np.arange(len(obj.data.polygons))
+        rna.set_array(obj.data.attributes.new("number", "INT", "FACE").data, "value", numbers, np.int32)
+        obj.data.update_tag()
+        shown = obj.evaluated_get(rna.context.evaluated_depsgraph_get()).data.attributes.get("number")
+        hidden = np.setdiff1d(numbers, rna.get_array(shown.data, "value", np.int32) if shown else [])
+        obj.data.attributes.remove(obj.data.attributes["number"])
+        return [int(face) for face in hidden]
 
     def visible_color(self, node: Node, slot: int) -> Array:
         nodes = self._object(node).material_slots[slot].material.node_tree.nodes

@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from tannery.dcc_helpers import Host, Node, NodeInfo
+from tannery.dcc_helpers.interface import HiddenFaces
 from tannery.dcc_helpers.layers import Layer
 from tannery.errors import TanneryError
 from tannery.geometry.topology import corner_faces
@@ -20,6 +21,7 @@ from tannery_blender import (
     armatures,
     clip_reader,
     clip_writer,
+    hiding,
     images,
     layers,
     main_thread,
@@ -177,6 +179,9 @@ class BlenderHost:
         # An object of an excluded collection has no such state.
         with suppress(RuntimeError):
             obj.hide_set(not visible)
+
+    def hide_faces(self, node: Node, faces: HiddenFaces | None) -> None:
+        hiding.hide_faces(self.object(node), faces.cage if faces else None, self._journal)
 
     def metadata(self) -> dict[Node, Json]:
         present = set(rna.context.scene.objects)

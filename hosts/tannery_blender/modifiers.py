@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from tannery.model import Json, Mesh
 from tannery_blender import rna
+from tannery_blender.hiding import everything_whole, is_hider, own_modifiers
 from tannery_blender.mesh_reader import read_mesh, read_positions
 from tannery_blender.scratch import scratch_scene
 from tannery_blender.space import to_model_axes
@@ -27,7 +28,7 @@ _NOT_KEPT = {
 
 def read_stack(obj: Any, unit: float) -> list[Json]:
     """Empty when there is only the Armature modifier that any skin gets."""
-    stack = [_describe(modifier, unit) for modifier in obj.modifiers]
+    stack = [_describe(modifier, unit) for modifier in own_modifiers(obj)]
     return (
         []
         if [(entry["type"], entry["settings"]) for entry in stack] == [("ARMATURE", _PLAIN_ARMATURE)]
@@ -63,8 +64,9 @@ def write_stack(obj: Any, stack: list[Json], armature: Any, unit: float) -> None
         name = next((modifier.name for modifier in obj.modifiers if modifier.type == "ARMATURE"), "Armature")
         stack = [*stack, {"type": "ARMATURE", "name": name, "settings": _PLAIN_ARMATURE}]
     wanted = {(entry["type"], entry["name"]) for entry in stack}
-    for modifier in [modifier for modifier in obj.modifiers if (modifier.type, modifier.name) not in wanted]:
-        obj.modifiers.remove(modifier)
+    for modifier in own_modifiers(obj):
+        if (modifier.type, modifier.name) not in wanted:
+            obj.modifiers.remove(modifier)
     known = obj.modifiers.bl_rna.functions["new"].parameters["type"].enum_items.keys()
     place = 0
     for entry in stack:
@@ -87,7 +89,7 @@ def write_stack(obj: Any, stack: list[Json], armature: Any, unit: float) -> None
 
 def stack_limitations(obj: Any) -> list[str]:
     found = []
-    for modifier in obj.modifiers:
+    for modifier in own_modifiers(obj):
         label = f"the modifier '{modifier.name}'"
         if modifier.type in _NOT_KEPT:
             found.append(f"{label} (engines get its result, but it does not come back on import)")
@@ -103,9 +105,10 @@ def stack_limitations(obj: Any) -> list[str]:
 def changes_shape(obj: Any) -> bool:
     """Whether engines need more than the mesh itself."""
     keys = obj.data.shape_keys
-    return any(modifier.show_viewport and modifier.type != "ARMATURE" for modifier in obj.modifiers) or bool(
-        keys and any(block.vertex_group for block in keys.key_blocks)
+    is_modified = any(
+        modifier.show_viewport and modifier.type != "ARMATURE" for modifier in own_modifiers(obj)
     )
+    return is_modified or bool(keys and any(block.vertex_group for block in keys.key_blocks))
 
 
 def read_evaluated(obj: Any, mesh: Any, cage: Mesh, joints: Mapping[str, str] | None, unit: float) -> Mesh:
@@ -117,7 +120,7 @@ def read_evaluated(obj: Any, mesh: Any, cage: Mesh, joints: Mapping[str, str] | 
         copy.show_only_shape_key = False
         scratch.add(copy)
         for modifier in copy.modifiers:
-            modifier.show_viewport &= modifier.type != "ARMATURE"
+            modifier.show_viewport &= modifier.type != "ARMATURE" and not is_hider(modifier)
         if copy.parent_type == "ARMATURE":
             copy.parent_type = "OBJECT"
         blocks = _silenced_shapes(copy.data.shape_keys)
@@ -143,13 +146,14 @@ def _rigs_at_rest(obj: Any) -> Iterator[None]:
     """A pose would reach the result through another object, such as the body that a shirt is wrapped to."""
     looks_out = any(
         modifier.type == "NODES" or (modifier.type != "ARMATURE" and linked_blocks(modifier))
-        for modifier in obj.modifiers
+        for modifier in own_modifiers(obj)
     )
     posed = [rig for rig in rna.data.armatures if rig.pose_position == "POSE"] if looks_out else []
     for rig in posed:
         rig.pose_position = "REST"
     try:
-        yield
+        with everything_whole() if looks_out else nullcontext():
+            yield
     finally:
         for rig in posed:
             rig.pose_position = "POSE"

@@ -120,6 +120,9 @@ class MaxArtist:
     def is_visible(self, node: Node) -> bool:
         return not node_of(node).isHiddenInVpt
 
+    def hidden_faces(self, node: Node) -> list[int]:
+        return [index - 1 for index in rt.tanneryIndices(rt.polyop.getHiddenFaces(node_of(node).baseObject))]
+
     def visible_color(self, node: Node, slot: int) -> Array:
         material = slots.shown_slots(node_of(node))[slot]
         assert material is not None

@@ -11,6 +11,7 @@ import pymxs
 from pymxs import runtime as rt
 
 from tannery.dcc_helpers import Host, Node, NodeInfo
+from tannery.dcc_helpers.interface import HiddenFaces
 from tannery.dcc_helpers.layers import Layer
 from tannery.host_kit.threads import call_through
 from tannery.host_kit.timeline import Timeline
@@ -18,6 +19,7 @@ from tannery.model import Array, Clip, Components, Image, Json, Material, Piece,
 from tannery_max import (
     bitmaps,
     bridge,
+    hiding,
     journal,
     main_thread,
     notes,
@@ -105,6 +107,9 @@ class MaxHost:
             journal.assign(entry.node, "isHidden", not visible)
             if outline.kind(entry) == "mesh":
                 journal.assign(entry.node, "renderable", visible)
+
+    def hide_faces(self, node: Node, faces: HiddenFaces | None) -> None:
+        hiding.hide_faces(node_of(node), faces.cage if faces else None)
 
     def metadata(self) -> dict[Node, Json]:
         outline = self.outline()

@@ -15,6 +15,7 @@ from tannery.model import Array, Json, Mesh, Piece
 from tannery.model.fingerprint import fingerprint
 from tannery_max import (
     bridge,
+    hiding,
     journal,
     mesh_reader,
     mesh_writer,
@@ -136,7 +137,8 @@ def _write_geometry(
     if only_skin and stack.skin is not None:
         rt.deleteModifier(node, stack.skin)
     else:
-        mesh = mesh_writer.write_mesh(node, mesh)
+        with hiding.carried_over(node):
+            mesh = mesh_writer.write_mesh(node, mesh)
     if rig and mesh.skin:
         bones = [(rig.joints[name].node, rests[rig.joints[name].handle].world) for name in mesh.skin.names]
         skin.add_skin(node, mesh.skin, mesh.vertex_count, bones, world, under)

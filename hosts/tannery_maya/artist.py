@@ -166,6 +166,19 @@ class MayaArtist:
     def is_visible(self, node: Node) -> bool:
         return bool(_path(_name(node)).isVisible())
 
+    def hidden_faces(self, node: Node) -> list[int]:
+        """Maya keeps a shape's in a set that it names after the shape."""
+        path = _path(_name(node))
+        if not cmds.getAttr(f"{path.fullPathName()}.lodVisibility"):
+            return list(range(om.MFnMesh(path).numPolygons))
+        faces: list[int] = []
+        for group in map(graph.command_name, graph.distinct(graph.consumers(path.node()))):
+            members = cmds.sets(group, query=True) if "HiddenFacesSet" in group else None
+            for member in members if isinstance(members, list) else ():
+                first, _, last = member.rpartition("[")[2].rstrip("]").partition(":")
+                faces += range(int(first), int(last or first) + 1)
+        return sorted(faces)
+
     def visible_color(self, node: Node, slot: int) -> Array:
         """Of the group that has the slot's faces now."""
         groups, _ = graph.shading_groups(_path(_name(node)))

@@ -12,11 +12,24 @@ from maya.api import OpenMaya as om
 
 from maya import cmds
 from tannery.dcc_helpers import Host, Node, NodeInfo, headless
+from tannery.dcc_helpers.interface import HiddenFaces
 from tannery.dcc_helpers.layers import Layer
 from tannery.host_kit.threads import call_through
 from tannery.host_kit.timeline import Timeline
 from tannery.model import Array, Clip, Components, Image, Json, Material, Piece, Skeleton
-from tannery_maya import channels, edits, graph, hierarchy, journal, notes, pieces, rest_pose, shaders, slots
+from tannery_maya import (
+    channels,
+    edits,
+    graph,
+    hiding,
+    hierarchy,
+    journal,
+    notes,
+    pieces,
+    rest_pose,
+    shaders,
+    slots,
+)
 from tannery_maya.graph import Handle, node_of, optional_node
 from tannery_maya.keys import MayaKeys
 from tannery_maya.layers import MayaLayers
@@ -87,6 +100,10 @@ class MayaHost:
             edits.set_numbers(graph.plug(member, "visibility"), [visible])
         for joint in hierarchy.joints_of(owner).values() if hierarchy.is_skeleton(owner) else ():
             edits.set_numbers(graph.plug(joint, "drawStyle"), [_BONE if visible else _NOTHING])
+
+    @journal.transaction()
+    def hide_faces(self, node: Node, faces: HiddenFaces | None) -> None:
+        hiding.hide_faces(node_of(node), faces.final if faces else None)
 
     def metadata(self) -> dict[Node, Json]:
         listed = hierarchy.listed(self.scope)

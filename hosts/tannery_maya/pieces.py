@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 from maya.api import OpenMaya as om
 
+from tannery.geometry import transfer
 from tannery.geometry.topology import same_faces
 from tannery.geometry.transforms import nearly_equal
 from tannery.model import Array, Json, Piece
 from tannery.model.fingerprint import fingerprint
-from tannery_maya import bind_pose, edits, graph, hierarchy, notes, placement, skins, slots, stack, transfer
+from tannery_maya import bind_pose, edits, graph, hiding, hierarchy, notes, placement, skins, slots, stack
 from tannery_maya.history import History
 from tannery_maya.mesh_reader import read_faces
 from tannery_maya.properties import read_properties, write_properties
@@ -55,7 +56,8 @@ def write_piece(
     write_properties(node, piece.properties)
     if piece.mesh:
         if not is_same:
-            rebuild(node, piece, skeleton, old.mesh)
+            with hiding.carried_over(node):
+                rebuild(node, piece, skeleton, old.mesh)
         slots.write_slots(node, piece.materials, _visible_slots(node, piece), old_slots)
     return node
 

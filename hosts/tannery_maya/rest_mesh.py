@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 from maya.api import OpenMaya as om
 
+from tannery.geometry import transfer
 from tannery.geometry.topology import same_faces
 from tannery.model import Array, Json, Mesh, Shape
-from tannery_maya import edits, graph, journal, shapes, skins, transfer
+from tannery_maya import edits, graph, journal, shapes, skins
 from tannery_maya.history import History, Incoming
 from tannery_maya.mesh_reader import read_faces, read_mesh, read_points
 

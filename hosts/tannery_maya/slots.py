@@ -148,7 +148,7 @@ def _assign(node: om.MObject, slots: list[Slot], faces: Array) -> None:
     shown = np.array([_shown_group(slot) for slot in now or [Slot()]])[now_faces]
     for place, group in zip(used, groups, strict=True):
         if not is_shaded or (shown[faces == place] != group).any():
-            members = [shape] if len(used) == 1 else _face_ranges(shape, np.flatnonzero(faces == place))
+            members = [shape] if len(used) == 1 else face_ranges(shape, np.flatnonzero(faces == place))
             edits.command(partial(cmds.sets, *members, edit=True, forceElement=group))
     notes.write(node, slots=[[slot.id, place in used] for place, slot in enumerate(slots)] or None)
     for slot in slots:
@@ -161,7 +161,7 @@ def _shown_group(slot: Slot) -> str:
     return _DEFAULT_GROUP if group is None else graph.command_name(group)
 
 
-def _face_ranges(shape: str, faces: Array) -> list[str]:
+def face_ranges(shape: str, faces: Array) -> list[str]:
     breaks = np.flatnonzero(np.diff(faces) != 1)
     ends = zip(faces[np.r_[0, breaks + 1]].tolist(), faces[np.r_[breaks, -1]].tolist(), strict=True)
     return [f"{shape}.f[{first}:{last}]" for first, last in ends]

@@ -16,6 +16,7 @@ from tannery.assets.validation import image_fault
 from tannery.character.baking import baked
 from tannery.character.conversion import converted
 from tannery.character.overrides import overridden, usable
+from tannery.character.subparts import lost_faces, without_color_sets, without_faces
 from tannery.dcc_helpers.headless import convert_image
 from tannery.errors import TanneryError
 from tannery.lods.status import statuses
@@ -29,7 +30,7 @@ from tannery.wolfskin import Solution, SolvedMesh
 
 
 def assemble(dna: Path, solution: Solution, clip_files: Sequence[Path] = ()) -> Asset:
-    """Every part on one skeleton, with its overrides applied and its images inside."""
+    """Every part on one skeleton, with its overrides applied, its images inside and no lost subpart."""
     if not solution.meshes:
         raise TanneryError("it shows no mesh", dna, fix="See why with 'tannery solve --explain'.")
     files = FileCache()
@@ -89,7 +90,14 @@ def _part(files: FileCache, mesh: SolvedMesh) -> Asset:
                 mesh.path,
                 fix="Restore it, or relink it and export.",
             )
-    return baked(asset, mesh.path)
+    return baked(_paired(asset, mesh), mesh.path)
+
+
+def _paired(asset: Asset, mesh: SolvedMesh) -> Asset:
+    if mesh.hidden:
+        asset = without_faces(asset, lost_faces(asset, mesh))
+    # Engines multiply a mesh's colour by its first colour set.
+    return without_color_sets(asset, mesh.marking_colors) if mesh.marking_colors else asset
 
 
 def _on(skeleton: Skeleton, part: Asset, path: Path) -> Asset:

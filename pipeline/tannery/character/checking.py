@@ -10,6 +10,7 @@ from tannery import gamex
 from tannery.assets.file_cache import FileCache
 from tannery.assets.validation import validate
 from tannery.character.overrides import override_problem
+from tannery.character.subparts import faces_problem
 from tannery.errors import TanneryError, as_tannery_error
 from tannery.model import Material
 from tannery.project.paths import files_in, resolve
@@ -67,6 +68,23 @@ class Checker:
                 problem := override_problem(override.material, override.parameter, override.type, materials)
             ):
                 yield Problem("error", TanneryError(problem[0], path, override.line, problem[1]))
+        yield from self._check_subparts(library, path)
+
+    def _check_subparts(self, library: Library, path: Path) -> Iterator[Problem]:
+        """A config, an unreadable item and an unreadable mesh have none to check."""
+        try:
+            versions = library.item(path).versions
+        except TanneryError:
+            return
+        for version in (version for version in versions if version.subparts):
+            try:
+                asset = version.mesh and self._files.read_bound(version.mesh).asset
+            except TanneryError:
+                continue
+            for subpart in version.subparts:
+                if asset and (problem := faces_problem(asset, subpart.faces)):
+                    cause = f"the subpart in the region '{subpart.region}' matches no face: {problem[0]}"
+                    yield Problem("error", TanneryError(cause, path, subpart.line, problem[1]))
 
 
 def _materials(path: Path) -> list[Material] | None:

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import numpy as np
+
 from tannery.assets import capture
 from tannery.assets.importer import Importer
 from tannery.assets.scene import Scene, SceneAsset
+from tannery.character.hiding import hide_in_scene, show_whole
 from tannery.character.overrides import overridden, usable
+from tannery.character.subparts import lost_faces
+from tannery.errors import TanneryError
 from tannery.project.notifications import notify
 from tannery.shading.library import Shaders
-from tannery.wolfskin import Override, Solution
+from tannery.wolfskin import Override, Solution, SolvedMesh
 
 
 def load_solution(scene: Scene, solution: Solution) -> list[Path]:
@@ -26,6 +31,7 @@ def load_solution(scene: Scene, solution: Solution) -> list[Path]:
                 _remove_if_unneeded(scene, asset)
         for asset in scene.recorded_assets():
             _preview(scene, asset, wanted.get(asset.path, []) if asset.path else [])
+            _pair(scene, asset, [mesh for mesh in solution.meshes.values() if mesh.path == asset.path])
     return [path for path in wanted if scene.asset_at(path)]
 
 
@@ -56,6 +62,23 @@ def _reason_to_stay(scene: Scene, asset: SceneAsset) -> str | None:
         return f"its file does not keep {only_here[0]}"
     users = [user for node in asset.nodes for user in scene.host.dependants(node) if user not in asset.nodes]
     return f"'{scene.nodes[users[0]].name}' uses it" if users else None
+
+
+def _pair(scene: Scene, asset: SceneAsset, uses: list[SolvedMesh]) -> None:
+    """A mesh that fills two slots is in the scene once, and shows what either shows."""
+    if not uses or not all(use.hidden for use in uses):
+        show_whole(scene, asset)
+        return
+    try:
+        stored = scene.files.read_bound(uses[0].path).asset
+    except TanneryError:
+        # The import has told of it.
+        show_whole(scene, asset)
+        return
+    each = [lost_faces(stored, use) for use in uses]
+    hide_in_scene(
+        scene, asset, stored, {mesh: np.all([own[mesh] for own in each], axis=0) for mesh in each[0]}
+    )
 
 
 def _preview(scene: Scene, asset: SceneAsset, overrides: list[Override]) -> None:

@@ -45,6 +45,9 @@ class Artist(Protocol):
 
     def is_visible(self, node: Node) -> bool: ...
 
+    def hidden_faces(self, node: Node) -> list[int]:
+        """Of a mesh without modifiers, those that the viewport leaves out."""
+
     def visible_color(self, node: Node, slot: int) -> Array: ...
 
     def selected_vertices(self, node: Node) -> list[int]: ...

@@ -14,7 +14,7 @@ from typing import Literal, Protocol, TypeVar
 
 from tannery.dcc_helpers.layers import Layers
 from tannery.dcc_helpers.layers import Node as Node
-from tannery.model import Clip, Components, Image, Json, Material, Piece, Skeleton
+from tannery.model import Array, Clip, Components, Image, Json, Material, Piece, Skeleton
 
 T = TypeVar("T")
 
@@ -27,6 +27,14 @@ class NodeInfo:
     skeleton: Node | None = None  # the one that it is skinned to, or that it hangs from by a joint
     skinned: bool = False
     folder: tuple[str, ...] = ()  # its collections or layers, outermost first
+
+
+@dataclass(frozen=True, eq=False)
+class HiddenFaces:
+    """The same faces twice, as flags (F,), since a host can hide only one kind."""
+
+    cage: Array  # of the piece's `mesh`, as the host reads it now
+    final: Array  # of its `final_mesh`
 
 
 def depth(nodes: Mapping[Node, NodeInfo], node: Node) -> int:
@@ -54,6 +62,12 @@ class SceneGraph(Protocol):
 
     def set_visible(self, node: Node, visible: bool) -> None:
         """In the viewport and in renders. Its children stay as they are."""
+
+    def hide_faces(self, node: Node, faces: HiddenFaces | None) -> None:
+        """Hides these faces of a mesh in place of any that it hid before. This is no edit.
+
+        They stay hidden through a `write_piece` that keeps the faces. After any other, all show.
+        """
 
     def metadata(self) -> dict[Node, Json]:
         """It is saved with the scene and belongs to one node: a duplicate has none."""

@@ -6,6 +6,7 @@ from tannery.wolfskin.item import DeclaredOverride, Item
 from tannery.wolfskin.item_document import ItemDocument
 from tannery.wolfskin.library import Library, item_overrides
 from tannery.wolfskin.problems import Problem
+from tannery.wolfskin.regions import Faces
 from tannery.wolfskin.solution import Override, Solution, SolvedMesh, TieError
 from tannery.wolfskin.values import Color, Value, ValueType
 
@@ -14,6 +15,7 @@ __all__ = [
     "Config",
     "ConfigDocument",
     "DeclaredOverride",
+    "Faces",
     "Item",
     "ItemDocument",
     "Library",

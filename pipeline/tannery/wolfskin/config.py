@@ -1,4 +1,4 @@
-"""A config as data: the slot hierarchy, the solver's rules and the automation hints."""
+"""A config as data: the slot hierarchy, the solver's rules, pairing's regions and the automation hints."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from tannery.errors import TanneryError
 from tannery.wolfskin.attributes import Attributes
 from tannery.wolfskin.hints import Hint
 from tannery.wolfskin.problems import Problem
+from tannery.wolfskin.regions import Region
 from tannery.wolfskin.values import ValueType
 
 SlotKind = Literal["FolderSlot", "ItemSlot", "MaterialSlot", "EnumSlot", "BoolSlot"]
@@ -78,6 +79,7 @@ class Config:
     problems: tuple[Problem, ...] = ()
     blocker: TanneryError | None = None  # the first problem that rules out solving
     attributes: Attributes = field(default_factory=Attributes)
+    regions: Mapping[str, Region] = field(default_factory=dict)  # each after all that it follows
 
     @property
     def top(self) -> str:

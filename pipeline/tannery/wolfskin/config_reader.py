@@ -21,6 +21,7 @@ from tannery.wolfskin.config import (
 )
 from tannery.wolfskin.hint_reader import read_hints
 from tannery.wolfskin.reader import CONFIG_TAG, Reader, attribute
+from tannery.wolfskin.region_reader import read_regions
 from tannery.wolfskin.tags import config_tag_problems
 from tannery.wolfskin.values import VALUE_TYPES, ValueType, split_words
 from tannery.wolfskin.xml_tree import Node
@@ -34,7 +35,7 @@ _TESTED_SLOTS: dict[str, tuple[SlotKind, ...]] = {
     "IfEmptyReject": EQUIPPABLE_SLOTS,
     "IfNotEmptyReject": EQUIPPABLE_SLOTS,
 }
-_SECTIONS = ("Slots", "Rules", "Hints", "Attributes")
+_SECTIONS = ("Slots", "Rules", "Regions", "Hints", "Attributes")
 
 
 def read_config(root: Node, path: Path, project: Project) -> Config:
@@ -54,11 +55,13 @@ class _ConfigReader(Reader):
         self._check_sections(root)
         self._read_hierarchy(root)
         rules = tuple(self._read_rules(root))
+        regions = read_regions(self, root.find_all("Regions"))
         with self.confined():
             hints = tuple(read_hints(self, root.find_all("Hints"), self._slots, self._project))
             attributes = read_attributes(self, root.find_all("Attributes"), self._slots)
         self.problems += config_tag_problems(Config(self.path, self._slots, rules, hints))
-        return Config(self.path, self._slots, rules, hints, self.problems_by_line(), self.blocker, attributes)
+        problems = self.problems_by_line()
+        return Config(self.path, self._slots, rules, hints, problems, self.blocker, attributes, regions)
 
     def _check_sections(self, root: Node) -> None:
         first_lines: dict[str, int] = {}

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tannery.project import paths
 from tannery.wolfskin.config import Config, Rule, Slot
 from tannery.wolfskin.item import DeclaredOverride, Item, Setting
+from tannery.wolfskin.pairing import Contest
 from tannery.wolfskin.priority import Claim, Outfit, SlotValue
+from tannery.wolfskin.regions import Subpart
 from tannery.wolfskin.rules import Candidate, best, with_defaults
 from tannery.wolfskin.values import Value, value_to_json
 
@@ -26,6 +28,7 @@ class Trace:
     item: Item
     outfit: Outfit
     candidates: Mapping[str, list[Candidate]]
+    contests: Mapping[str, Contest] = field(default_factory=dict)
 
 
 def explanation_data(trace: Trace, parameters: Mapping[str, Value]) -> Data:
@@ -56,7 +59,24 @@ class _Describer:
         if (candidates := self.trace.candidates.get(slot.name)) is not None:
             winners = best(candidates)
             data["versions"] = [self._version(candidate, winners) for candidate in candidates]
+            if len(winners) == 1 and (subparts := winners[0].version.subparts):
+                data["subparts"] = [self._subpart(slot.name, subpart) for subpart in subparts]
         return data
+
+    def _subpart(self, slot: str, subpart: Subpart) -> Data:
+        """`rivals` won the region that decided it, which is `lost` for one that the ripple took."""
+        contest = self.trace.contests[subpart.region]
+        lost = contest.cut_off.get(slot)
+        deciding = self.trace.contests[lost] if lost else contest
+        return {
+            "region": subpart.region,
+            "layer": subpart.layer,
+            "faces": subpart.faces.attributes(),
+            "line": subpart.line,
+            "status": "shown" if slot in contest.winners else "cut_off" if lost else "covered",
+            "lost": lost,
+            "rivals": {other: deciding.layers[other] for other in deciding.winners if other != slot},
+        }
 
     def _claim(self, claim: Claim) -> Data:
         return self._setting(claim.setting) | {"through": [self._setting(step) for step in claim.through]}
@@ -125,6 +145,17 @@ def _slot_lines(name: str, slot: Data, config: str) -> Iterator[str]:
         yield from _version_lines(version, config)
     if "versions" in slot and all(version["status"] == "rejected" for version in slot["versions"]):
         yield "  shows nothing: no version is selectable"
+    yield from map(_subpart_line, slot.get("subparts", ()))
+
+
+def _subpart_line(subpart: Data) -> str:
+    rivals = " and ".join(f"{slot} (layer {layer})" for slot, layer in subpart["rivals"].items())
+    outcome = {
+        "shown": f"shows, tied with {rivals}" if rivals else "shows",
+        "covered": f"hidden by {rivals}",
+        "cut_off": f"hidden, since it follows {subpart['lost']}, which is lost to {rivals}",
+    }[subpart["status"]]
+    return f"  region {subpart['region']}, layer {subpart['layer']}: {outcome}"
 
 
 def _version_lines(version: Data, config: str) -> Iterator[str]:

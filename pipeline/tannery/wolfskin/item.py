@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tannery.errors import TanneryError
 from tannery.wolfskin.problems import Problem
+from tannery.wolfskin.regions import Subpart
 from tannery.wolfskin.values import Value, ValueType
 
 
@@ -35,6 +36,7 @@ class Version:
     overrides: tuple[DeclaredOverride, ...] = ()
     values: Mapping[str, Value] = field(default_factory=dict)
     defect: TanneryError | None = None
+    subparts: tuple[Subpart, ...] = ()
 
 
 @dataclass(frozen=True)

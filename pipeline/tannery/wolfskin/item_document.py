@@ -15,13 +15,14 @@ from tannery.wolfskin.item import Item
 from tannery.wolfskin.library import Library
 from tannery.wolfskin.limits import FORMAT_VERSION
 from tannery.wolfskin.reader import ITEM_TAG, attribute
+from tannery.wolfskin.regions import FACE_ATTRIBUTES, Faces
 from tannery.wolfskin.solution import Solution
 from tannery.wolfskin.values import Value, split_words, value_to_text
 from tannery.wolfskin.xml_tree import Node
 
 
 class ItemDocument(Document):
-    """Versions are counted from 0. A value may be given as its text, such as "#aa3322"."""
+    """Versions and subparts are counted from 0. A value may be given as its text, such as "#aa3322"."""
 
     root_tag = ITEM_TAG
 
@@ -117,6 +118,40 @@ class ItemDocument(Document):
         """False if there was none."""
         key = {"material": material, "parameter": parameter}
         return self._drop(lambda: self._version(version), "Override", key)
+
+    def add_subpart(self, version: int, region: str, layer: int, faces: Faces | None = None) -> int:
+        """Without `faces` it takes its region's. Returns the new subpart's index in the version."""
+        node = self._version(version)
+        attributes = {"region": region, "layer": str(layer), **(faces or Faces()).attributes()}
+        with self._checked_edit():
+            markup = xml_edit.element("Subpart", attributes)
+            self.text = xml_edit.insert(self.text, node, len(node.children), markup)
+        return len(node.find_all("Subpart"))
+
+    def set_subpart(
+        self,
+        version: int,
+        subpart: int,
+        *,
+        region: str | None = None,
+        layer: int | None = None,
+        faces: Faces | None = None,
+    ) -> None:
+        """Changes what is given. A layer goes to all of the version's subparts in that region."""
+        changes: dict[str, str | None] = {} if region is None else {"region": region}
+        if faces is not None:
+            changes |= dict.fromkeys(FACE_ATTRIBUTES) | faces.attributes()
+        with self._checked_edit():
+            self.text = xml_edit.set_attributes(self.text, self._subpart(version, subpart), changes)
+            key = {"region": attribute(self._subpart(version, subpart), "region")}
+            for node in reversed([] if layer is None else _matching(self._version(version), "Subpart", key)):
+                self.text = xml_edit.set_attributes(self.text, node, {"layer": str(layer)})
+
+    def remove_subpart(self, version: int, subpart: int) -> None:
+        self.text = xml_edit.remove(self.text, self._subpart(version, subpart))
+
+    def _subpart(self, version: int, index: int) -> Node:
+        return self._nth(self._version(version).find_all("Subpart"), index, "subpart")
 
     def _put(
         self, parent: Callable[[], Node], tag: str, key: Mapping[str, str], changes: Mapping[str, str | None]

@@ -11,6 +11,7 @@ from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Config, Slot
 from tannery.wolfskin.item import DeclaredOverride, Item, Setting, Version
 from tannery.wolfskin.reader import ITEM_TAG, Reader, attribute
 from tannery.wolfskin.references import References
+from tannery.wolfskin.region_reader import read_subparts
 from tannery.wolfskin.tags import version_tag_problems
 from tannery.wolfskin.values import Value, ValueType, literal_type, parse_value
 from tannery.wolfskin.xml_tree import Node
@@ -134,14 +135,17 @@ class _ItemReader(Reader):
         mesh = self._locate(node, written, "mesh")
         first_lines: dict[str, int] = {}
         overrides = []
-        for child in self.children(node, ("Override",), closed=True):
+        children = self.children(node, ("Override", "Subpart"), closed=True)
+        for child in (child for child in children if child.tag == "Override"):
             self.check_leaf(child, ("material", "parameter"), ("value", "from"))
             # Hosts allow any name for a material, so it is taken exactly as written.
             material, parameter = child.attributes.get("material", ""), attribute(child, "parameter")
             self._is_repeat(child, f"'{parameter}' of the material '{material}'", first_lines)
             if (found := self._read_override(child, mesh, material, parameter)) and material and parameter:
                 overrides.append(found)
-        return replace(version, mesh=mesh, overrides=tuple(overrides))
+        regions = self._config.regions if self._config else None
+        subparts = tuple(read_subparts(self, node.find_all("Subpart"), regions))
+        return replace(version, mesh=mesh, overrides=tuple(overrides), subparts=subparts)
 
     def _read_override(
         self, node: Node, mesh: Path, material: str, parameter: str

@@ -9,6 +9,7 @@ from typing import Any
 from tannery.errors import TanneryError
 from tannery.project import paths
 from tannery.wolfskin.explanation import Trace, explanation_data, explanation_text
+from tannery.wolfskin.regions import Faces
 from tannery.wolfskin.values import Value, value_to_json
 
 
@@ -24,11 +25,21 @@ class Override:
 
 
 @dataclass(frozen=True)
+class LostSubpart:
+    """Faces that pairing takes off a mesh."""
+
+    region: str
+    faces: Faces
+
+
+@dataclass(frozen=True)
 class SolvedMesh:
     slot: str
     path: Path
     overrides: tuple[Override, ...] = ()
     skin: bool = False
+    hidden: tuple[LostSubpart, ...] = ()
+    marking_colors: tuple[str, ...] = ()  # colour sets that name subparts, and are not for engines
 
 
 @dataclass(frozen=True)
@@ -50,6 +61,9 @@ class Solution:
             "meshes": {slot: paths.relative(mesh.path, root) for slot, mesh in self.meshes.items()},
             "parameters": {name: value_to_json(value, root) for name, value in self.parameters.items()},
         }
+        hidden = {slot: [lost.region for lost in mesh.hidden] for slot, mesh in self.meshes.items()}
+        if any(hidden.values()):
+            data["hidden"] = {slot: list(dict.fromkeys(names)) for slot, names in hidden.items() if names}
         if explain:
             data["explain"] = explanation_data(self.trace, self.parameters)
         return data

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from tannery.errors import TanneryError
 from tannery.wolfskin.config import Config
 from tannery.wolfskin.explanation import Trace
 from tannery.wolfskin.item import Item, Version
+from tannery.wolfskin.pairing import Contest, pair
 from tannery.wolfskin.priority import Fetch, flatten
 from tannery.wolfskin.rules import Candidate, best, run_rules
-from tannery.wolfskin.solution import Override, Solution, SolvedMesh, TieError
+from tannery.wolfskin.solution import LostSubpart, Override, Solution, SolvedMesh, TieError
 from tannery.wolfskin.values import Value
 
 
@@ -45,14 +47,32 @@ def solve(config: Config, item: Item, fetch: Fetch, root: Path) -> Solution:
         for slot, (owner, version) in chosen.items()
         if version.mesh
     }
+    contests = _pair(config, chosen, meshes) if config.regions else {}
     problems = [*config.problems, *(problem for used in outfit.items.values() for problem in used.problems)]
     warnings = [problem.error for problem in problems]
-    solution = Solution(meshes, parameters, warnings, ties, Trace(root, config, item, outfit, candidates))
+    trace = Trace(root, config, item, outfit, candidates, contests)
+    solution = Solution(meshes, parameters, warnings, ties, trace)
     if ties:
         error = TieError(*next(iter(ties.values())).args)
         error.solution = solution
         raise error
     return solution
+
+
+def _pair(
+    config: Config, chosen: Mapping[str, tuple[Item, Version]], meshes: dict[str, SolvedMesh]
+) -> dict[str, Contest]:
+    """Also notes in `meshes` what each has lost."""
+    subparts = {slot: version.subparts for slot, (_, version) in chosen.items() if version.subparts}
+    contests = pair(config.regions, subparts)
+    for slot, own in subparts.items():
+        lost = (part for part in own if slot not in contests[part.region].winners)
+        meshes[slot] = replace(
+            meshes[slot],
+            hidden=tuple(LostSubpart(part.region, part.faces) for part in lost),
+            marking_colors=tuple(sorted({part.faces.color_set for part in own} - {""})),
+        )
+    return contests
 
 
 def _overrides(owner: Item, version: Version, parameters: Mapping[str, Value]) -> Iterator[Override]:

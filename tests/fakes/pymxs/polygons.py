@@ -16,6 +16,7 @@ class MapChannel(NamedTuple):
 
 class Polygons:
     has_isolines = False
+    hidden = frozenset()
 
     def __init__(self, points=(), faces=(), is_poly=True):
         self.points, self.faces, self.is_poly = list(points), [], is_poly

@@ -210,6 +210,17 @@ class PolyOp(Value):
     def do_setedatavalue(self, poly, channel, chosen, value):
         _fill(_data(_base(poly).mesh.edge_data, channel), chosen, value)
 
+    def do_gethiddenfaces(self, poly):
+        return BitArray(_from_one(sorted(_read(poly).hidden)))
+
+    def do_sethiddenfaces(self, poly, chosen):
+        """Assumed: faces that were hidden stay so."""
+        mesh = _base(poly).mesh
+        mesh.hidden |= frozenset(places(chosen, len(mesh.faces), "Face"))
+
+    def do_unhideallfaces(self, poly):
+        _base(poly).mesh.hidden = frozenset()
+
     def do_getvertselection(self, poly):
         return BitArray(_from_one(expect(getattr(poly, "base", poly), EditablePoly).selected["vertex"]))
 

@@ -154,7 +154,8 @@ class MDagPath:
         return len(self._end().parents) > 1
 
     def isVisible(self):
-        return all(value(node, "visibility") and not value(node, "intermediateObject") for node in self._line)
+        shown = all(value(node, flag) for node in self._line for flag in ("visibility", "lodVisibility"))
+        return shown and not any(value(node, "intermediateObject") for node in self._line)
 
     def inclusiveMatrix(self):
         return MMatrix(value(self._end(), f"worldMatrix[{self.instanceNumber()}]").tolist())

@@ -63,7 +63,7 @@ define("unitConversion", "node", Attribute("input", "double", 0.0), Attribute("o
 define(
     "dagNode",
     "node",
-    *each("bool", True, "visibility"),
+    *each("bool", True, "visibility lodVisibility"),
     *each("bool", False, "intermediateObject"),
     *each("matrix", None, "worldMatrix worldInverseMatrix parentMatrix", multi=True, **OUT),
     Attribute("drawOverride", "message"),

@@ -11,6 +11,7 @@ from maya.cmds._attributes import (
     setAttr,
 )
 from maya.cmds._modelling import (
+    hide,
     move,
     polyCube,
     polyMirrorFace,
@@ -18,6 +19,7 @@ from maya.cmds._modelling import (
     polySoftEdge,
     sets,
     shadingNode,
+    showHidden,
     uvLink,
     xform,
 )

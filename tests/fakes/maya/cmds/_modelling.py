@@ -163,6 +163,37 @@ def sets(
     return None
 
 
+def _change_hidden(names, change):
+    """Faces only. A shape's hidden ones are a set of their own, which joins its history as any set does."""
+    current, chosen = scene(), items(names)
+    shape = chosen[0][0]
+    if any(node is not shape or kind != "f" for node, _, kind, _ in chosen):
+        raise RuntimeError("Only faces of one mesh are modelled")
+    group = next(
+        (node for node, _ in shape.targets("instObjGroups[0]") if "HiddenFacesSet" in node.name), None
+    )
+    if not group:
+        group = current.create("objectSet", f":{shape.name}HiddenFacesSet")
+        current.append(shape, "instObjGroups[0]", group, "dagSetMembers")
+        if shape.source("inMesh"):
+            editing.splice(shape, current.create("groupParts"), "inputGeometry", "outputGeometry")
+    before = {face for _, _, faces in group.values.get("members", ()) for face in faces}
+    hidden = sorted(change(before, {face for item in chosen for face in item[3]}))
+    if len(hidden) == editing.component_count(shape, "f"):
+        raise RuntimeError("Cannot hide all the faces of a mesh")
+    current.put(group.values, "members", ((shape, "f", tuple(hidden)),) if hidden else ())
+
+
+@undoable
+def hide(*names):
+    _change_hidden(names, set.union)
+
+
+@undoable
+def showHidden(*names):
+    _change_hidden(names, set.difference)
+
+
 @undoable
 def uvLink(*, uvSet, texture):
     current = scene()

@@ -1,4 +1,4 @@
-"""Carries weights and materials across history that changes a mesh's faces, by the nearest surface."""
+"""Carries weights and values by face to a mesh with other faces, by the nearest surface."""
 
 from __future__ import annotations
 

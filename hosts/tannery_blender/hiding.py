@@ -1,0 +1,108 @@
+"""Faces that are only hidden: a private attribute marks them, and a last modifier leaves them out.
+
+Blender's own hidden faces count in Edit Mode alone, and a Mask modifier would need a vertex group.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from tannery.model import Array
+from tannery_blender import rna
+from tannery_blender.attributes import read_layer, write_layer
+from tannery_blender.journal import Journal, leave_modes
+from tannery_blender.mesh_reader import current_mesh
+
+NAME = "Hidden by Tannery"
+_LAYER = ".tannery_hidden"
+_MARK = f"{rna.PRIVATE}hides"
+
+
+def is_hider(modifier: Any) -> bool:
+    return bool(modifier.type == "NODES" and modifier.node_group and _MARK in modifier.node_group)
+
+
+def own_modifiers(obj: Any) -> list[Any]:
+    """The artist's."""
+    return [modifier for modifier in obj.modifiers if not is_hider(modifier)]
+
+
+def hide_faces(obj: Any, faces: Array | None, journal: Journal) -> None:
+    hiders = list(filter(is_hider, obj.modifiers))
+    if faces is None and not hiders:
+        return
+    if faces is not None:
+        with current_mesh(obj) as mesh:
+            if hiders and np.array_equal(_marked(mesh), faces):
+                return
+    if obj.mode != "OBJECT":
+        leave_modes()
+    journal.touch(obj)
+    uid, before = obj.data.session_uid, _marked(obj.data)
+    journal.on_failure(lambda: [_mark(mesh, before) for mesh in rna.data.meshes if mesh.session_uid == uid])
+    _mark(obj.data, faces)
+    if faces is None:
+        for modifier in hiders:
+            obj.modifiers.remove(modifier)
+    elif not hiders:
+        active = obj.modifiers.active
+        modifier = obj.modifiers.new(NAME, "NODES")
+        modifier.node_group = next((tree for tree in rna.data.node_groups if _MARK in tree), None) or _tree()
+        # In Edit Mode the artist sees all that an export writes.
+        modifier.show_in_editmode = modifier.show_expanded = False
+        modifier.use_pin_to_last = True
+        obj.modifiers.active = active
+
+
+def _marked(mesh: Any) -> Any:
+    layer = mesh.attributes.get(_LAYER)
+    return None if layer is None else read_layer(layer)[:, 0]
+
+
+def _mark(mesh: Any, faces: Array | None) -> None:
+    if faces is not None:
+        write_layer(mesh, _LAYER, "BOOLEAN", "face", faces)
+    elif _LAYER in mesh.attributes:
+        mesh.attributes.remove(mesh.attributes[_LAYER])
+    mesh.update_tag()
+
+
+def _tree() -> Any:
+    tree = rna.data.node_groups.new(f".{NAME}", "GeometryNodeTree")
+    tree[_MARK] = True
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    kinds = (
+        "NodeGroupInput",
+        "GeometryNodeInputNamedAttribute",
+        "GeometryNodeDeleteGeometry",
+        "NodeGroupOutput",
+    )
+    source, marks, delete, result = map(tree.nodes.new, kinds)
+    marks.data_type, marks.inputs["Name"].default_value, delete.domain = "BOOLEAN", _LAYER, "FACE"
+    tree.links.new(source.outputs[0], delete.inputs["Geometry"])
+    tree.links.new(marks.outputs["Attribute"], delete.inputs["Selection"])
+    tree.links.new(delete.outputs[0], result.inputs[0])
+    return tree
+
+
+@contextmanager
+def everything_whole() -> Iterator[None]:
+    """Hiding would reach an export through another object, such as the body that a shirt is wrapped to."""
+    hiders = [
+        modifier
+        for obj in rna.data.objects
+        for modifier in obj.modifiers
+        if is_hider(modifier) and modifier.show_viewport
+    ]
+    for modifier in hiders:
+        modifier.show_viewport = False
+    try:
+        yield
+    finally:
+        for modifier in hiders:
+            modifier.show_viewport = True
