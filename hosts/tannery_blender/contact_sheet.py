@@ -38,6 +38,9 @@ def render_portraits(
     pictures: list[Path],
     size: tuple[int, int],
     pose: Callable[[bpy.types.Object, int], None] | None = None,
+    *,
+    frame_height: float | None = None,
+    backdrops: Sequence[tuple[float, float, float]] = BACKDROPS,
 ) -> None:
     """Render each .glb to the PNG at the same place in `pictures`, all at one scale.
 
@@ -54,7 +57,7 @@ def render_portraits(
     sitters = [_import(path, index, pose) for index, path in enumerate(characters)]
     bounds = np.array([_bounds(meshes, path) for meshes, path in zip(sitters, characters, strict=True)])
     width, _, height = (bounds[:, 1] - bounds[:, 0]).max(axis=0)
-    frame_height = float(max(1.11 * height, 1.08 * width * size[1] / size[0]))
+    frame_height = frame_height or float(max(1.11 * height, 1.08 * width * size[1] / size[0]))
 
     _set_up_cycles(scene, size)
     studio, paper = _build_studio(scene, frame_height)
@@ -63,10 +66,14 @@ def render_portraits(
             for mesh in meshes:
                 mesh.hide_render = other != index
         studio.location = (*(low + high)[:2] / 2, low[2])
-        paper.default_value = (*BACKDROPS[index % len(BACKDROPS)], 1)
+        paper.default_value = (*backdrops[index % len(backdrops)], 1)
         bpy.ops.render.render()
         picture.parent.mkdir(parents=True, exist_ok=True)
         bpy.data.images["Render Result"].save_render(str(picture.resolve()))
+
+
+def stand_at_rest(armature: Any, _index: int) -> None:
+    armature.data.pose_position = "REST"
 
 
 def render_strip(character: Path, picture: Path, seconds: Sequence[float], height: int, turn: float) -> None:

@@ -178,12 +178,27 @@ def model_demo(project: str) -> None:
         raise TanneryError(f"the cast did not export cleanly: {problems[0]}", fix="Please report this.")
 
 
-def render_demo(characters: list[str], pictures: list[str]) -> None:
+def render_demo(characters: list[str], pictures: list[str]) -> tuple[int, int]:
     from tannery_blender import demo
     from tannery_blender.contact_sheet import render_portraits
 
     render_portraits(
         list(map(Path, characters)), list(map(Path, pictures)), demo.PORTRAIT_SIZE, demo.strike_pose
+    )
+    return demo.PORTRAIT_SIZE
+
+
+def render_crowd(characters: list[str], pictures: list[str], size: list[int], frame_height: float) -> None:
+    """At rest, and each the same whoever is rendered with it."""
+    from tannery_blender.contact_sheet import BACKDROPS, render_portraits, stand_at_rest
+
+    render_portraits(
+        list(map(Path, characters)),
+        list(map(Path, pictures)),
+        (size[0], size[1]),
+        stand_at_rest,
+        frame_height=frame_height,
+        backdrops=BACKDROPS[:1],
     )
 
 
@@ -195,5 +210,14 @@ def render_walk(character: str, picture: str, seconds: list[float]) -> None:
 
 _JOBS: dict[str, Callable[..., Any]] = {
     job.__name__: job
-    for job in (dump_scene, convert_image, convert_asset, decimate, model_demo, render_demo, render_walk)
+    for job in (
+        dump_scene,
+        convert_image,
+        convert_asset,
+        decimate,
+        model_demo,
+        render_demo,
+        render_crowd,
+        render_walk,
+    )
 }

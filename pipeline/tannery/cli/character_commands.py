@@ -2,34 +2,21 @@
 
 from __future__ import annotations
 
-import sys
-from os.path import lexists
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from tannery.cli.common import json_option, print_json, shown, typed_path
+from tannery.cli.common import json_option, print_json, shown, typed_path, with_progress, wolfskin_file
 from tannery.errors import TanneryError
-from tannery.project.files import require_file
 from tannery.project.notifications import notify
-from tannery.project.paths import is_folder, matching, resolve
-from tannery.project.project import Project, project_folder, require_project
+from tannery.project.paths import is_folder, matching
+from tannery.project.project import Project
 
 if TYPE_CHECKING:
+    from tannery.character.list_build import ListBuild
     from tannery.wolfskin import Solution
-
-
-def _find(dna: Path) -> tuple[Project, Path]:
-    """A DNA's path may also be given from the project's folder, as in Wolfskin files."""
-    here = typed_path(".")
-    if not lexists(dna) and dna.is_relative_to(here) and (root := project_folder(here)):
-        other = resolve(dna.relative_to(here), root)
-        dna = other if lexists(other) else dna
-    require_file(dna, sys.maxsize)
-    if dna.suffix.lower() != ".wsk":
-        raise TanneryError("this is not a Wolfskin file", dna, fix="Name a DNA, which ends in .item.wsk.")
-    return require_project(dna), dna
 
 
 def _clip_files(clips: tuple[Path, ...]) -> list[Path]:
@@ -67,7 +54,7 @@ def solve(dna: Path, explain: bool, as_json: bool) -> None:
         print_json(solution.to_json(explain and as_json))
 
     try:
-        report(_solved(*_find(dna)))
+        report(_solved(*wolfskin_file(dna, "a DNA")))
     except TieError as tie:
         if explain:
             report(tie.solution)
@@ -75,9 +62,14 @@ def solve(dna: Path, explain: bool, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("dna", type=typed_path)
+@click.argument("dna", type=typed_path, metavar="DNA|LIST")
 @click.option(
-    "-o", "--output", required=True, type=typed_path, metavar="FILE", help="A .glb, .fbx or .usd file."
+    "-o",
+    "--output",
+    required=True,
+    type=typed_path,
+    metavar="PATH",
+    help="A .glb, .fbx or .usd file; for a list, a folder.",
 )
 @click.option(
     "--clip",
@@ -91,20 +83,49 @@ def solve(dna: Path, explain: bool, as_json: bool) -> None:
 @click.option(
     "--overwrite", is_flag=True, help="Replace an output that was edited by hand, keeping a backup."
 )
+@click.option("--no-sheet", is_flag=True, help="For a list: no contact sheet, which needs Blender.")
+@click.option("--workers", type=click.IntRange(1), metavar="N", help="For a list: one a core if left out.")
 @json_option
 def build(
-    dna: Path, output: Path, clips: tuple[Path, ...], level: int | None, overwrite: bool, as_json: bool
+    dna: Path,
+    output: Path,
+    clips: tuple[Path, ...],
+    level: int | None,
+    overwrite: bool,
+    no_sheet: bool,
+    workers: int | None,
+    as_json: bool,
 ) -> None:
-    """Write a DNA's finished character, on one skeleton."""
+    """Write a DNA's finished character, on one skeleton, or those of a whole list."""
     from tannery.character.build import assemble, write_character
     from tannery.character.conversion import HOST_FORMATS
     from tannery.character.lods import at_level
+    from tannery.wolfskin import Library
+    from tannery.wolfskin.list_reader import is_list
 
+    project, dna = wolfskin_file(dna, "a DNA or a list")
+    if is_list(library := Library(project), dna):
+        from tannery.character.list_build import build_list
+
+        if output.suffix.lower() in (".glb", *HOST_FORMATS) and not is_folder(output):
+            raise click.BadParameter("a list is built into a folder, not a file", param_hint="--output")
+        done = build_list(
+            library,
+            dna,
+            output,
+            clips=_clip_files(clips),
+            level=level,
+            overwrite=overwrite,
+            sheet=not no_sheet,
+            workers=workers,
+            track=with_progress,
+        )
+        _report_list(done, output, as_json)
+        return
     if output.suffix.lower() not in (".glb", *HOST_FORMATS):
         raise click.BadParameter(f"it has to end in .glb, {', '.join(HOST_FORMATS)}", param_hint="--output")
     if is_folder(output):
         raise click.BadParameter("it is a folder, not a file", param_hint="--output")
-    project, dna = _find(dna)
     character = assemble(dna, _solved(project, dna), _clip_files(clips))
     character = character if level is None else at_level(character, level)
     written = write_character(project, character, output, overwrite)
@@ -116,3 +137,30 @@ def build(
     else:
         count = len(character.pieces)
         click.echo(f"Built {shown(output)}: {count} piece{'s' * (count != 1)}, {triangles:,} triangles.")
+
+
+def _report_list(done: ListBuild, folder: Path, as_json: bool) -> None:
+    # A shared part's warning would otherwise come once for each character.
+    for warning in dict.fromkeys(warning for member in done.members for warning in member.warnings):
+        notify("warning", warning)
+    for path in done.leftovers:
+        notify("warning", f"{shown(path)} no longer belongs to the list, and can be deleted.")
+    for member in done.members:
+        if member.error:
+            notify("error", f"{member.name}: {member.error}")
+    counts = Counter(member.status for member in done.members)
+    if as_json:
+        characters = [
+            {"dna": member.dna, "output": member.output, "status": member.status, "error": member.error}
+            for member in done.members
+        ]
+        print_json({"characters": characters, "sheets": done.sheets, "rendered": done.rendered})
+    else:
+        figures = f"{counts['built']} built, {counts['unchanged']} unchanged, {counts['failed']} failed"
+        click.echo(f"{shown(folder)}: {figures}.")
+        for sheet in done.sheets:
+            click.echo(f"Contact sheet: {shown(sheet)}")
+    if done.sheet_error:
+        notify("error", f"{done.sheet_error} To build without it, pass --no-sheet.")
+    if counts["failed"] or done.sheet_error:
+        raise click.exceptions.Exit(1)

@@ -8,9 +8,9 @@ from pathlib import Path
 from tannery.animation.bvh_writer import encode_bvh
 from tannery.automator import run_jobs
 from tannery.character.build import assemble, write_character
+from tannery.character.sheet import compose_sheet
 from tannery.dcc_helpers.headless import run_in_blender
 from tannery.demo.actor import walk
-from tannery.demo.sheet import compose_sheet
 from tannery.errors import TanneryError
 from tannery.project.files import write_atomically
 from tannery.project.notifications import notify
@@ -46,10 +46,10 @@ def run_demo(folder: Path, render: bool) -> None:
         notify("info", "Rendering the contact sheet...")
         with tempfile.TemporaryDirectory(prefix="tannery-") as scratch:
             pictures = {name: Path(scratch, f"{index}.png") for index, name in enumerate(builds)}
-            run_in_blender(
+            size = run_in_blender(
                 "render_demo", folder, characters=list(builds.values()), pictures=list(pictures.values())
             )
-            write_atomically(folder / "contact_sheet.png", compose_sheet(pictures))
+            write_atomically(folder / "contact_sheet.png", compose_sheet(list(pictures.items()), size, 4))
             strip = Path(scratch, "strip.png")
             run_in_blender("render_walk", folder, character=walker, picture=strip, seconds=_STRIP_SECONDS)
             write_atomically(folder / "walk.png", strip.read_bytes())

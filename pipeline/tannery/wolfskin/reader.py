@@ -27,7 +27,7 @@ _FILE_KINDS = {
     GENERATOR_TAG: "a .generator.wsk",
     LIST_TAG: "a .list.wsk",
 }
-_BOOLS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+BOOLS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def attribute(node: Node, name: str) -> str:
@@ -133,9 +133,9 @@ class Reader:
 
     def boolean(self, node: Node, name: str) -> bool:
         text = attribute(node, name) or "false"
-        if text.lower() not in _BOOLS:
+        if text.lower() not in BOOLS:
             self.block(node, f"'{text}' is neither true nor false", suggest(text, ("true", "false")))
-        return _BOOLS.get(text.lower(), False)
+        return BOOLS.get(text.lower(), False)
 
     def slot(
         self, node: Node, name: str, slots: Mapping[str, Slot], kinds: Sequence[SlotKind] | None = None
