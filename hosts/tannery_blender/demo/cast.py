@@ -45,7 +45,11 @@ def _wardrobe() -> dict[str, dict[str, Surface]]:
         "Hat": {"Beanie_MF": hats.beanie(), "Cap_MF": hats.cap(), "WizardHat_MF": hats.wizard_hat()},
         "Top": {},
         "Bottom": {"Skirt_F": legwear.skirt(FEMALE)},
-        "Feet": {"Boots_MF": legwear.boots(), "Trainers_MF": legwear.trainers()},
+        "Feet": {
+            "Boots_MF": legwear.boots(),
+            "TallBoots_MF": legwear.tall_boots(),
+            "Trainers_MF": legwear.trainers(),
+        },
     }
     for figure in (MALE, FEMALE):
         wardrobe["Top"] |= {

@@ -18,7 +18,7 @@ def _breeches(figure: Figure, leg: Sequence[Row]) -> Surface:
 
 
 def trousers(figure: Figure) -> Surface:
-    """Cropped, with turn-ups that stop above the boots."""
+    """Cropped, with turn-ups that stop above the short boots."""
     leg = rows_of(
         "Cloth",
         (0.64, 0.016),
@@ -69,13 +69,25 @@ def _laces(shoe: Surface, heights: Sequence[float]) -> list[Surface]:
 
 
 def boots() -> Surface:
+    rim = [(0.225, 0.058, 0.062, 0.062), (0.227, 0.049, 0.052, 0.052), (0.2, 0.034, 0.036, 0.036)]
+    boot = _boot(("Leather", rim))
+    return both_sides(join(boot, *_laces(boot, [0.112, 0.128, 0.15, 0.175])))
+
+
+def tall_boots() -> Surface:
+    """Trousers go into their cuffs. Unless pairing hides them, the turn-ups come out below."""
+    leg = [(0.245, 0.064, 0.068, 0.068), (0.262, 0.068, 0.072, 0.072)]
+    radii = [(0.25, 0.078), (0.256, 0.083), (0.315, 0.087), (0.324, 0.085), (0.318, 0.078), (0.28, 0.06)]
+    cuff = [(height, 0.96 * radius, 1.03 * radius, 1.03 * radius) for height, radius in radii]
+    return both_sides(_boot(("Leather", leg), ("Trim", cuff)))
+
+
+def _boot(*top: tuple[str, Sequence[Slice]]) -> Surface:
     sole = [(0.0, 0.05, 0.175, 0.055), (0.0, 0.064, 0.196, 0.07), (0.026, 0.066, 0.198, 0.072)]
     welt = [(0.03, 0.058, 0.188, 0.064)]
     vamp = [(0.038, 0.06, 0.19, 0.066), (0.078, 0.059, 0.186, 0.066), (0.104, 0.053, 0.13, 0.06)]
     shaft = [(0.128, 0.05, 0.072, 0.055), (0.17, 0.052, 0.058, 0.055), (0.205, 0.056, 0.06, 0.06)]
-    rim = [(0.225, 0.058, 0.062, 0.062), (0.227, 0.049, 0.052, 0.052), (0.2, 0.034, 0.036, 0.036)]
-    boot = _shoe(("Sole", sole + welt), ("Leather", vamp + shaft + rim))
-    return both_sides(join(boot, *_laces(boot, [0.112, 0.128, 0.15, 0.175])))
+    return _shoe(("Sole", sole + welt), ("Leather", vamp + shaft), *top)
 
 
 def trainers() -> Surface:
