@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from tannery.model import Array
+from tannery.project.notifications import notify
 from tannery_blender import rna
 from tannery_blender.attributes import read_layer, write_layer
 from tannery_blender.journal import Journal, leave_modes
@@ -35,6 +36,9 @@ def hide_faces(obj: Any, faces: Array | None, journal: Journal) -> None:
     hiders = list(filter(is_hider, obj.modifiers))
     if faces is None and not hiders:
         return
+    if obj.library or obj.data.library:
+        notify("warning", f"'{obj.name}' is linked from another scene, so none of its faces are hidden here.")
+        return
     if faces is not None:
         with current_mesh(obj) as mesh:
             if hiders and np.array_equal(_marked(mesh), faces):
@@ -43,7 +47,7 @@ def hide_faces(obj: Any, faces: Array | None, journal: Journal) -> None:
         leave_modes()
     journal.touch(obj)
     uid, before = obj.data.session_uid, _marked(obj.data)
-    journal.on_failure(lambda: [_mark(mesh, before) for mesh in rna.data.meshes if mesh.session_uid == uid])
+    journal.on_failure(lambda: _mark(next(old for old in rna.data.meshes if old.session_uid == uid), before))
     _mark(obj.data, faces)
     if faces is None:
         for modifier in hiders:

@@ -114,7 +114,7 @@ def _levels(asset: Asset) -> Iterator[tuple[Piece, _Placed, _Placed]]:
 
 
 def hidden_faces(asset: Asset, lost: Sequence[Faces]) -> dict[Mesh, Array]:
-    """(F,) for each mesh of the asset: cages, what modifiers make of them, and LODs. Empty if none is lost."""
+    """(F,) for each mesh of the asset: cages, what modifiers make of them, and LODs."""
     hidden = {}
     for level, cage, first in _levels(asset) if lost else ():
         hidden[cage.mesh] = cage.hidden(lost, first)
