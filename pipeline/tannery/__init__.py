@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     )
     from tannery.console.characters import load_dna
     from tannery.console.lods import generate_lods, selected_lods, set_lod_distances, show_lod
+    from tannery.console.proofs import prove
     from tannery.console.session import open_project, recent_notifications
     from tannery.console.shaders import assign_shader
     from tannery.console.source_control import file_status, get_latest, lock, revert, submit
@@ -34,6 +35,7 @@ _CONSOLE_MODULES = (
     "lods",
     "source_control",
     "characters",
+    "proofs",
     "shaders",
     "animation",
     "support",
@@ -54,6 +56,7 @@ __all__ = [
     "lock",
     "open_project",
     "play_clip",
+    "prove",
     "read_rig_motion",
     "recent_notifications",
     "restore",

@@ -22,7 +22,13 @@ else:
 _FOR_NUMPY_1 = ("numpy<2", "scipy<1.16")
 _NUMPY_1_PYTHONS = ("3.10", "3.11")
 # Compiled halves, so that importing them shows a package that was built for something else.
-_MODULES = {"lxml": "lxml.etree", "materialx": "MaterialX", "pillow": "PIL.Image", "scipy": "scipy.spatial"}
+_MODULES = {
+    "lxml": "lxml.etree",
+    "materialx": "MaterialX",
+    "pillow": "PIL.Image",
+    "python-sat": "pysat.solvers",
+    "scipy": "scipy.spatial",
+}
 
 
 def declared_requirements() -> list[str]:

@@ -5,12 +5,16 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterator, Sequence
+from os.path import lexists
 from pathlib import Path
 from typing import TypeVar
 
 import click
 
+from tannery.errors import TanneryError
 from tannery.project import paths
+from tannery.project.files import require_file
+from tannery.project.project import Project, project_folder, require_project
 
 T = TypeVar("T")
 
@@ -19,6 +23,18 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 
 def typed_path(text: str) -> Path:
     return paths.resolve(Path(text).expanduser() if text.startswith(("~/", "~\\")) else text)
+
+
+def wolfskin_file(path: Path, kind: str) -> tuple[Project, Path]:
+    """The path may also be given from the project's folder, as in Wolfskin files. `kind` is like "a DNA"."""
+    here = typed_path(".")
+    if not lexists(path) and path.is_relative_to(here) and (root := project_folder(here)):
+        other = paths.resolve(path.relative_to(here), root)
+        path = other if lexists(other) else path
+    require_file(path, sys.maxsize)
+    if path.suffix.lower() != ".wsk":
+        raise TanneryError("this is not a Wolfskin file", path, fix=f"Name {kind}, which ends in .wsk.")
+    return require_project(path), path
 
 
 def print_json(report: object) -> None:

@@ -102,8 +102,9 @@ def files_in(path: Path, endings: tuple[str, ...]) -> list[Path]:
     """A file itself, or the files with these endings in and below a folder, without hidden ones."""
     if not is_folder(path):
         return [path]
-    found = []
+    found: list[Path] = []
     for folder, subfolders, names in os.walk(path):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        found += [Path(folder, name) for name in names if name.lower().endswith(endings) and name[0] != "."]
+        here = Path(folder)
+        found += [here / name for name in names if name.lower().endswith(endings) and name[0] != "."]
     return sorted(found)

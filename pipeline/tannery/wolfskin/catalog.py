@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tannery.errors import TanneryError
 from tannery.project.paths import files_in
+from tannery.project.tracking import Track, untracked
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Config
 from tannery.wolfskin.item import Item
 from tannery.wolfskin.priority import flatten
@@ -33,14 +34,14 @@ def wolfskin_files(folder: Path) -> list[Path]:
     return sorted(files_in(folder, (SUFFIX,)), key=Path.as_posix)
 
 
-def read_catalog(files: Snapshot, config: Config, root: Path) -> Catalog:
+def read_catalog(files: Snapshot, config: Config, root: Path, track: Track = untracked) -> Catalog:
     if config.blocker:
         raise config.blocker.with_traceback(None)
     items: dict[str, list[Item]] = {
         name: [] for name, slot in config.slots.items() if slot.kind in EQUIPPABLE_SLOTS
     }
     unusable = {}
-    for path in wolfskin_files(root):
+    for path in track(wolfskin_files(root), "Reading"):
         try:
             if files.root(path).tag != ITEM_TAG or (item := files.item(path)).config != config.path:
                 continue

@@ -13,6 +13,7 @@ from tannery.wolfskin.checking import check_file
 from tannery.wolfskin.config import Config
 from tannery.wolfskin.item import DeclaredOverride, Item
 from tannery.wolfskin.problems import Problem
+from tannery.wolfskin.reader import CONFIG_TAG
 from tannery.wolfskin.snapshot import Cache, Snapshot
 from tannery.wolfskin.solution import Solution
 from tannery.wolfskin.xml_tree import parse_xml
@@ -46,9 +47,9 @@ class Library:
         files, resolved = self._open(config, text)
         return read_catalog(files, files.config(resolved), self.project.root)
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, path: PathLike | None = None, text: str | None = None) -> Snapshot:
         """For an operation over many files, which should look at each once."""
-        return Snapshot(self._cache, {})
+        return Snapshot(self._cache, {}) if path is None else self._open(path, text)[0]
 
     def check(self, path: PathLike, text: str | None = None, *, solve: bool = True) -> list[Problem]:
         """A file's own problems by line, then whatever in other files stops it from being used."""
@@ -60,8 +61,12 @@ class Library:
 
     def _open(self, path: PathLike, text: str | None) -> tuple[Snapshot, Path]:
         resolved = self.project.resolve(path)
-        unsaved = {} if text is None else {resolved: parse_xml(text, resolved)}
-        return Snapshot(self._cache, unsaved), resolved
+        if text is None:
+            return Snapshot(self._cache, {}), resolved
+        root = parse_xml(text, resolved)
+        # Items are read against their config, so a draft of one would push all of them out of the cache.
+        cache = Cache(self.project, self._cache.files) if root.tag == CONFIG_TAG else self._cache
+        return Snapshot(cache, {resolved: root}), resolved
 
 
 def item_overrides(library: Library, path: PathLike) -> list[DeclaredOverride]:

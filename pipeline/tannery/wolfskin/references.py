@@ -2,40 +2,44 @@
 
 from __future__ import annotations
 
-import os
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from tannery.errors import suggest_file
+from tannery.project.finder import Finder
 from tannery.project.project import Project
 
 
+@dataclass(frozen=True)
+class Located:
+    """Paths by how they are written."""
+
+    found: dict[str, Path] = field(default_factory=dict)
+    missing: dict[str, Path] = field(default_factory=dict)
+
+    def still_hold(self, finder: Finder) -> bool:
+        # A missing file may have arrived in another letter case, so it is resolved afresh.
+        return all(map(finder.is_file, self.found.values())) and not any(
+            finder.find(written)[1] for written in self.missing
+        )
+
+
 class References:
-    def __init__(self, project: Project, owner: Path) -> None:
+    def __init__(self, project: Project, owner: Path, finder: Finder | None = None) -> None:
         self.project = project
+        self.located = Located()
         self._owner = owner
-        self._found: dict[str, Path] = {}
-        self._missing: dict[str, Path] = {}
+        self._finder = finder or Finder(project)
 
     def locate(self, written: str) -> Path:
-        path = self._found.get(written) or self._missing.get(written) or self.project.resolve(written)
-        (self._found if _is_file(path) else self._missing)[written] = path
+        path, is_there = self._finder.find(written)
+        (self.located.found if is_there else self.located.missing)[written] = path
         return path
 
     def fix_if_missing(self, written: str) -> str | None:
         """Advice for a located path that names no file."""
-        if written not in self._missing:
+        if written not in self.located.missing:
             return None
-        beside_owner = self.project.resolve(f"{self._owner.parent}/{written}")
-        if _is_file(beside_owner):
+        beside_owner, is_there = self._finder.find(f"{self._owner.parent}/{written}")
+        if is_there:
             return f"Paths start at the project's folder: write '{self.project.relative(beside_owner)}'."
-        return suggest_file(self._missing[written])
-
-    def still_hold(self) -> bool:
-        # A missing file may have arrived in another letter case, so it is resolved afresh.
-        return all(map(_is_file, self._found.values())) and not any(
-            _is_file(self.project.resolve(written)) for written in self._missing
-        )
-
-
-def _is_file(path: Path) -> bool:
-    return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises on an overlong name)
+        return self._finder.suggest(self.located.missing[written])

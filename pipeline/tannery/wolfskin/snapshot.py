@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tannery.errors import TanneryError
+from tannery.project.finder import Finder
 from tannery.project.project import Project
 from tannery.wolfskin.config import Config
 from tannery.wolfskin.config_reader import read_config
 from tannery.wolfskin.file_cache import FileCache
 from tannery.wolfskin.item import Item
 from tannery.wolfskin.item_reader import read_item
-from tannery.wolfskin.references import References
+from tannery.wolfskin.references import Located, References
 from tannery.wolfskin.xml_tree import Node
 
 
@@ -21,7 +22,7 @@ class _ReadItem:
     item: Item
     root: Node
     config: Config | None
-    references: References
+    located: Located
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Snapshot:
     def __init__(self, cache: Cache, unsaved: dict[Path, Node]) -> None:
         self._cache = cache
         self._roots = dict(unsaved)
+        self._items: dict[Path, Item] = {}
+        self._finder = Finder(cache.project)
 
     def root(self, path: Path) -> Node:
         if path not in self._roots:
@@ -58,17 +61,24 @@ class Snapshot:
         return self.config(item.config)
 
     def item(self, path: Path) -> Item:
+        if path not in self._items:
+            self._items[path] = self._current_item(path)
+        return self._items[path]
+
+    def _current_item(self, path: Path) -> Item:
         root, cached = self.root(path), self._cache.items.get(path)
         if (
             cached
             and cached.root is root
             and cached.config is self._readable_config(cached.item.config)
-            and cached.references.still_hold()
+            and cached.located.still_hold(self._finder)
         ):
             return cached.item
-        references = References(self._cache.project, path)
+        references = References(self._cache.project, path, self._finder)
         item = read_item(root, path, references, self._readable_config)
-        self._cache.items[path] = _ReadItem(item, root, self._readable_config(item.config), references)
+        self._cache.items[path] = _ReadItem(
+            item, root, self._readable_config(item.config), references.located
+        )
         return item
 
     def _readable_config(self, path: Path | None) -> Config | None:

@@ -1,0 +1,1 @@
+"""Exact answers about every DNA of a config or a generator, without visiting each."""

@@ -1,0 +1,68 @@
+"""What proving finds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Literal
+
+from tannery.errors import TanneryError
+from tannery.project import paths
+from tannery.wolfskin.dna import Genes, genes_json
+from tannery.wolfskin.problems import Severity
+
+Kind = Literal["tie", "broken", "shows_nothing", "never_shows", "never_fires", "unprovided"]
+KINDS: tuple[Kind, ...] = ("tie", "broken", "shows_nothing", "never_shows", "never_fires", "unprovided")
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    slot: str | None
+    error: TanneryError
+    dna: Genes | None = None  # a smallest one in which it happens
+
+    @property
+    def severity(self) -> Severity:
+        return "error" if self.kind in ("tie", "broken") else "warning"
+
+
+@dataclass(frozen=True)
+class Proof:
+    config: Path
+    combinations: int
+    problems: tuple[Finding, ...]  # errors first
+    root: Path = field(repr=False)
+
+    @property
+    def holds(self) -> bool:
+        """Whether every combination solves."""
+        return all(problem.severity != "error" for problem in self.problems)
+
+    @property
+    def summary(self) -> str:
+        errors = sum(problem.severity == "error" for problem in self.problems)
+        warnings = len(self.problems) - errors
+        count = (
+            f"{self.combinations:,}" if self.combinations < 10**15 else f"{Decimal(self.combinations):.1e}"
+        )
+        verdict = f"{errors:,} error{'s' * (errors != 1)}" if errors else "all solve"
+        plural = "s" * (self.combinations != 1)
+        return f"{count} combination{plural}: {verdict}, {warnings:,} warning{'s' * (warnings != 1)}."
+
+    def to_json(self) -> dict[str, Any]:
+        return {"combinations": self.combinations, "problems": list(map(self._problem_json, self.problems))}
+
+    def _problem_json(self, problem: Finding) -> dict[str, Any]:
+        error = problem.error
+        return {
+            "kind": problem.kind,
+            "severity": problem.severity,
+            "slot": problem.slot,
+            "dna": None if problem.dna is None else genes_json(problem.dna, self.root),
+            "file": error.file and paths.relative(error.file, self.root),
+            "line": error.place,
+            "cause": error.cause,
+            "fix": error.fix,
+        }
