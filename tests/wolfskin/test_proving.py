@@ -72,6 +72,7 @@ def test_the_command_prints_a_dna_that_solve_fails_on(studio, cli):
     assert (tie["kind"], tie["slot"], tie["file"], tie["line"]) == ("tie", "Top", hoodie.name, 3)
     assert tie["dna"] == {"Gender": "Female", "Hat": "TopHat.item.wsk", "Top": "Hoodie.item.wsk"}
     assert "lines 3 and 4 can tie" in result.stderr
+    assert "with Gender=Female, Hat=TopHat.item.wsk, Top=Hoodie.item.wsk." in result.stderr
     assert "by IfTagReject slot=Hat" in result.stderr
     assert "16 combinations: 1 error" in result.stderr
     dna = {

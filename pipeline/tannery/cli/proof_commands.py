@@ -32,7 +32,7 @@ def prove(file: Path, explain: bool, json_only: bool) -> None:
     print_json(proof.to_json())
     for finding in proof.problems:
         if not json_only:
-            notify(finding.severity, finding.error)
+            notify(finding.severity, finding)
         if explain and finding.severity == "error" and finding.dna is not None:
             click.echo(entry.explain(library, proof, finding.dna) + "\n", err=True)
     if not json_only:

@@ -27,6 +27,13 @@ class Finding:
     def severity(self) -> Severity:
         return "error" if self.kind in ("tie", "broken") else "warning"
 
+    def __str__(self) -> str:
+        if not self.dna:
+            return str(self.error)
+        values = (value.name if isinstance(value, Path) else str(value) for value in self.dna.values())
+        example = ", ".join(f"{slot}={value}" for slot, value in zip(self.dna, values, strict=True))
+        return f"{self.error} It happens with {example}."
+
 
 @dataclass(frozen=True)
 class Proof:
