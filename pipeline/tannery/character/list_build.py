@@ -147,8 +147,9 @@ def _size(character: Asset) -> tuple[float, float]:
         for piece in character.pieces
         if piece.final_mesh and piece.final_mesh.vertex_count
     ]
-    width, height, _ = np.ptp(np.concatenate(points), axis=0) if points else (0, 0, 0)
-    return float(width), float(height)
+    width, height, depth = np.ptp(np.concatenate(points), axis=0) if points else (0, 0, 0)
+    # The near end of something long, such as a car, looks wider than it is.
+    return float(max(width, depth)), float(height)
 
 
 def _leftovers(records: Records, members: list[Member], folder: Path) -> list[Path]:

@@ -15,10 +15,13 @@ _FONT_SIZES = range(22, 11, -2)
 _SYSTEM_FONTS = ("arial.ttf", "Arial.ttf", "DejaVuSans.ttf")
 
 
-def compose_sheet(portraits: Sequence[tuple[str, Path | None]], size: tuple[int, int], columns: int) -> bytes:
+def compose_sheet(
+    portraits: Sequence[tuple[str, Path | None]], size: tuple[int, int], most_columns: int
+) -> bytes:
     """A PNG of pictures of one size, each above its name. None stands for a character that failed."""
     width, height = size
-    columns, rows = min(columns, len(portraits)), -(-len(portraits) // columns)
+    rows = -(-len(portraits) // most_columns)
+    columns = -(-len(portraits) // rows)
     sheet = Image.new("RGB", (_GAP + columns * (width + _GAP), _GAP + rows * (height + _LABEL)), _PAPER)
     pen = ImageDraw.Draw(sheet)
     for index, (name, path) in enumerate(portraits):

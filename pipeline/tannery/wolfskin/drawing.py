@@ -75,7 +75,9 @@ class Drawing:
 
     def avoid(self, dna: Item) -> None:
         """It will not be drawn. One that the generator could not have made changes nothing."""
-        values = with_defaults(self._config, flatten(self._config, dna, self._fetch).values)
+        if (outfit := flatten(self._config, dna, self._fetch)).errors:
+            return
+        values = with_defaults(self._config, outfit.values)
         nodes = [self._root]
         overrides: dict[str, SlotValue] = {}
         for level in self._levels:

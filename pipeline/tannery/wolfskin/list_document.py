@@ -50,7 +50,7 @@ class ListDocument(Document):
             self.library.solve(path)
         with self._checked_edit():
             self._retag({path for path in added if path in known}, APPROVED_TAG)
-            self.append([path for path in added if path not in known])
+            self.add_unsaved([path for path in added if path not in known])
         return added
 
     def prune(self, *dnas: PathLike) -> list[Path]:
@@ -64,7 +64,7 @@ class ListDocument(Document):
             cause = f"the list has room for {room:,} more DNAs, not for {count:,}"
             raise TanneryError(cause, self.path, fix=_START_ANOTHER)
 
-    def append(self, dnas: Sequence[Path]) -> None:
+    def add_unsaved(self, dnas: Sequence[Path]) -> None:
         """Unchecked, for DNAs whose files `save_with` is about to write."""
         if not dnas:
             return

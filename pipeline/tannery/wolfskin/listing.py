@@ -76,7 +76,7 @@ def extend_list(
         for genes, path in zip(drawn, _free_paths(library, content), strict=False)
     }
     if made:
-        document.append(list(made))
+        document.add_unsaved(list(made))
         document.save_with(made)
 
     warnings = [problem.error for problem in (*generator.problems, *content.problems)]
