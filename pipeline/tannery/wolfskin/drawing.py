@@ -2,20 +2,21 @@
 
 A DNA is a path through a tree with a level for each slot. Only the paths taken so far exist, and each node
 knows how much of its weight is spent, so a draw never repeats, however little is left. A DNA that does not
-solve leaves a ban on just the slots that caused it, which spares all the others that would fail alike.
+solve leaves a ban on just the slots and tags that caused it, which spares all that would fail alike.
 All arithmetic is whole, so a seed means the same on every platform.
 """
 
 from __future__ import annotations
 
+import functools
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tannery.errors import TanneryError
 from tannery.wolfskin import solver
-from tannery.wolfskin.config import Config
+from tannery.wolfskin.config import VERSIONED_SLOTS, Config
 from tannery.wolfskin.dice import Dice
 from tannery.wolfskin.dna import Genes, dna_item, genes_of
 from tannery.wolfskin.generator import Choice, Generator
@@ -45,8 +46,8 @@ class _Level:
     is_set: bool  # or else its one choice is the default, which a DNA need not state
     overriders: set[int]  # the levels whose choice may override this one
     whole: int = 1  # the weight of an unspent node below this level
-    # The values that are banned here: by some earlier levels, and then by the values at those.
-    bans: dict[tuple[int, ...], dict[tuple[_Key, ...], set[_Key]]] = field(default_factory=dict)
+    # The kinds of value that are banned here: by some earlier levels, and then by the kinds at those.
+    bans: dict[tuple[int, ...], dict[tuple[Hashable, ...], set[Hashable]]] = field(default_factory=dict)
 
     def open_to(self, overrides: Mapping[str, SlotValue]) -> dict[_Key, int]:
         if self.slot in overrides:
@@ -68,6 +69,7 @@ class Drawing:
             level.whole = self._whole
             self._whole *= sum(level.weights.values())
         self._root = _Node()
+        self._kind = functools.cache(functools.partial(_kind, self._config, fetch))
 
     @property
     def exhausted(self) -> bool:
@@ -126,20 +128,21 @@ class Drawing:
         self, level: _Level, weights: Mapping[_Key, int], nodes: list[_Node], keys: list[_Key]
     ) -> dict[_Key, int]:
         """The weight that each value still has. If none has any, no draw comes this way again."""
-        causes: dict[_Key, tuple[int, ...]] = {}
+        causes: dict[Hashable, tuple[int, ...]] = {}
+        kinds = list(map(self._kind, keys))
         for depths, bans in sorted(level.bans.items(), key=lambda entry: -len(entry[0])):
-            causes |= dict.fromkeys(bans.get(tuple(keys[depth] for depth in depths), ()), depths)
+            causes |= dict.fromkeys(bans.get(tuple(kinds[depth] for depth in depths), ()), depths)
         children = nodes[-1].children
         left = {
             key: weight * unspent
             for key, weight in weights.items()
-            if key not in causes
+            if self._kind(key) not in causes
             and (unspent := level.whole - (children[key].spent if key in children else 0))
         }
         if not left:
             self._spend(nodes)
-            if all(key in causes for key in weights):
-                self._ban(level.overriders.union(*(causes[key] for key in weights)), keys)
+            if all(self._kind(key) in causes for key in weights):
+                self._ban(level.overriders.union(*(causes[self._kind(key)] for key in weights)), keys)
         return left
 
     def _pick(self, weights: Mapping[_Key, int]) -> _Key:
@@ -158,7 +161,8 @@ class Drawing:
             return
         *earlier, last = sorted(depths)
         bans = self._levels[last].bans.setdefault(tuple(earlier), {})
-        bans.setdefault(tuple(keys[depth] for depth in earlier), set()).add(keys[last])
+        kinds = list(map(self._kind, keys))
+        bans.setdefault(tuple(kinds[depth] for depth in earlier), set()).add(kinds[last])
 
     def _solves(self, genes: Genes, keys: list[_Key]) -> bool:
         dna = dna_item(self._config, genes, self._generator.path)
@@ -176,6 +180,15 @@ class Drawing:
 
 def _key(value: SlotValue | None) -> _Key:
     return value.path if isinstance(value, Item) else value
+
+
+def _kind(config: Config, fetch: Fetch, key: _Key) -> Hashable:
+    """The same for values of a slot that no rule can tell apart, so that one ban covers them all."""
+    if not isinstance(key, Path) or config.slots[(item := fetch(key)).slot].kind not in VERSIONED_SLOTS:
+        return key
+    telling = {tag for rule in config.rules for tag in (rule.tag, rule.reject_tag)}
+    telling.update(value for slot in config.required_enums for value in slot.values)
+    return tuple((frozenset(telling & set(version.tags)), bool(version.defect)) for version in item.versions)
 
 
 def _levels(generator: Generator) -> list[_Level]:
