@@ -46,6 +46,24 @@ def test_every_kind_of_mark_takes_the_same_faces_off_every_level(dresser, mark):
     assert list(map(heights, levels)) == [[0.5, 0.75, 1], [0.5, 0.75, 1], [0.5, 1]]
 
 
+def test_a_levels_long_faces_are_cut_where_lod_0_ends(dresser, cli):
+    long = Piece("Sleeve_LOD1", samples.sleeve(6, 1), (samples.material("Atlas", 1, 1, 1),))
+    dresser.sleeve(
+        mesh=marked_sleeve(), lods=(Lod(replace(long, mesh=replace(long.mesh, face_materials=None))),)
+    )
+    dna = dresser.dress('below="0.3"')
+    mesh = built(dna).piece("Sleeve").lods[0].piece.mesh
+    height = mesh.positions[:, 1]
+    assert mesh.face_sizes.tolist() == [4] * 6 and np.sort(height) == pytest.approx(
+        [0.25] * 6 + [1] * 6, abs=0.02
+    )
+    assert mesh.uv_sets["Main"][:, 1] == pytest.approx(height[mesh.corner_vertices])
+    weights = mesh.skin.relabelled(samples.JOINTS[1:4]).dense(12)
+    assert weights == pytest.approx(np.c_[1 - height, 0 * height, height], abs=1e-6)
+    cli("build", dna, "-o", dresser.root / "Out.glb")
+    assert_valid(dresser.root / "Out.glb")
+
+
 @reducer
 def _every_other(surface, triangles):
     return surface.triangles[::2]

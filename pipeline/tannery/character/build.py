@@ -16,7 +16,7 @@ from tannery.assets.validation import image_fault
 from tannery.character.baking import baked
 from tannery.character.conversion import converted
 from tannery.character.overrides import overridden, usable
-from tannery.character.subparts import lost_faces, without_color_sets, without_faces
+from tannery.character.trimming import paired
 from tannery.dcc_helpers.headless import convert_image
 from tannery.errors import TanneryError
 from tannery.lods.status import statuses
@@ -90,14 +90,7 @@ def _part(files: FileCache, mesh: SolvedMesh) -> Asset:
                 mesh.path,
                 fix="Restore it, or relink it and export.",
             )
-    return baked(_paired(asset, mesh), mesh.path)
-
-
-def _paired(asset: Asset, mesh: SolvedMesh) -> Asset:
-    if mesh.hidden:
-        asset = without_faces(asset, lost_faces(asset, mesh))
-    # Engines multiply a mesh's colour by its first colour set.
-    return without_color_sets(asset, mesh.marking_colors) if mesh.marking_colors else asset
+    return baked(paired(asset, mesh), mesh.path)
 
 
 def _on(skeleton: Skeleton, part: Asset, path: Path) -> Asset:

@@ -1,15 +1,15 @@
-"""The faces that subparts name, on every level of detail, and an asset without them."""
+"""The faces that subparts name, on every level of detail."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 import numpy as np
 
 from tannery.errors import TanneryError, suggest
-from tannery.geometry.editing import only_faces, transformed
+from tannery.geometry.editing import transformed
 from tannery.geometry.skinning import strongest, world_matrices
 from tannery.geometry.topology import corner_faces, face_starts
 from tannery.geometry.transfer import carried_faces
@@ -23,7 +23,7 @@ _HEIGHT_TOLERANCE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
-class _Placed:
+class PlacedMesh:
     """One mesh of an asset, with what it takes to find faces on it."""
 
     mesh: Mesh
@@ -84,7 +84,7 @@ class _Placed:
         names = [joint, *(former for former, present in self.renames.items() if present == joint)]
         return any(name == pattern or fnmatchcase(name, pattern) for name in names for pattern in patterns)
 
-    def hidden(self, lost: Sequence[Faces], model: _Placed) -> Array:
+    def hidden(self, lost: Sequence[Faces], model: PlacedMesh) -> Array:
         """(F,) a mesh without one of `model`'s marks, as a hand-made LOD may be, follows its surface."""
         if not len(self.mesh.face_sizes):
             return np.zeros(0, bool)
@@ -97,7 +97,7 @@ class _Placed:
         return hidden
 
 
-def _levels(asset: Asset) -> Iterator[tuple[Piece, _Placed, _Placed]]:
+def placed_levels(asset: Asset) -> Iterator[tuple[Piece, PlacedMesh, PlacedMesh]]:
     """Each level that has a mesh, with its own cage and with that of its LOD 0."""
     worlds, renames = world_matrices(asset), asset.skeleton.renames if asset.skeleton else {}
     joints: dict[str | None, str | None] = {}
@@ -105,18 +105,18 @@ def _levels(asset: Asset) -> Iterator[tuple[Piece, _Placed, _Placed]]:
         joint = joints[piece.name] = piece.joint or joints.get(piece.parent)
         if not piece.mesh:
             continue
-        first = _Placed(piece.mesh, piece.slot_names, worlds[piece.name], joint, renames)
+        first = PlacedMesh(piece.mesh, piece.slot_names, worlds[piece.name], joint, renames)
         yield piece, first, first
         for level in (lod.piece for lod in piece.lods):
             if level.mesh:
                 world = first.world @ level.transform
-                yield level, _Placed(level.mesh, level.slot_names, world, joint, renames), first
+                yield level, PlacedMesh(level.mesh, level.slot_names, world, joint, renames), first
 
 
 def hidden_faces(asset: Asset, lost: Sequence[Faces]) -> dict[Mesh, Array]:
     """(F,) for each mesh of the asset: cages, what modifiers make of them, and LODs."""
     hidden = {}
-    for level, cage, first in _levels(asset) if lost else ():
+    for level, cage, first in placed_levels(asset) if lost else ():
         hidden[cage.mesh] = cage.hidden(lost, first)
         if level.evaluated:
             hidden[level.evaluated] = replace(cage, mesh=level.evaluated).hidden(lost, first)
@@ -137,7 +137,7 @@ def faces_problem(asset: Asset, faces: Faces) -> tuple[str, str] | None:
     hidden = hidden_faces(asset, [faces])
     if any(hidden[piece.final_mesh].any() for piece in asset.pieces if piece.final_mesh):
         return None
-    meshes = [cage for _, cage, first in _levels(asset) if cage is first]
+    meshes = [cage for _, cage, first in placed_levels(asset) if cage is first]
     groups = [name for placed in meshes if placed.mesh.groups for name in placed.mesh.groups.names]
     for what, wanted, names in (
         ("material", faces.material, [name for placed in meshes for name in placed.materials if name]),
@@ -152,39 +152,3 @@ def faces_problem(asset: Asset, faces: Faces) -> tuple[str, str] | None:
         fix = suggest(faces.joints[0], joints) if joints else "Name its faces in another way."
         return f"no vertex follows {' or '.join(faces.joints)} more than any other joint", fix
     return f"no whole face has {faces}", "Widen the subpart, or remove it."
-
-
-def without_faces(asset: Asset, hidden: dict[Mesh, Array]) -> Asset:
-    """For engines: the cages go. So does a level with no face left, and a piece that nothing else needs."""
-
-    def trimmed(level: Piece) -> Piece:
-        mesh = level.final_mesh
-        if mesh is None or mesh not in hidden or not hidden[mesh].any():
-            return level
-        if hidden[mesh].all():
-            return replace(level, mesh=None, evaluated=None, materials=(), lods=())
-        return replace(level, mesh=only_faces(mesh, ~hidden[mesh]), evaluated=None)
-
-    pieces: list[Piece] = []
-    emptied = set()
-    for piece in reversed(asset.pieces):
-        left = piece.with_levels(trimmed)
-        left = replace(left, lods=tuple(lod for lod in left.lods if lod.piece.mesh and left.mesh))
-        if piece.mesh and not left.mesh:
-            emptied.add(piece.name)
-        if piece.name not in emptied or any(other.parent == piece.name for other in pieces):
-            pieces.append(left)
-    clips = (
-        replace(clip, tracks=tuple(t for t in clip.tracks if t.path != "shape" or t.target not in emptied))
-        for clip in asset.clips
-    )
-    return replace(asset, pieces=tuple(reversed(pieces)), clips=tuple(clips))
-
-
-def without_color_sets(asset: Asset, names: Collection[str]) -> Asset:
-    def stripped(mesh: Mesh) -> Mesh:
-        return replace(
-            mesh, color_sets={key: own for key, own in mesh.color_sets.items() if key not in names}
-        )
-
-    return replace(asset, pieces=tuple(piece.with_meshes(stripped) for piece in asset.pieces))
