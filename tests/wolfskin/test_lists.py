@@ -229,3 +229,11 @@ def test_any_mix_of_elements_gives_problems_and_no_crash(studio):
             assert 2 <= problem.error.place <= len(children) + 1
 
     check()
+
+
+def test_a_list_is_found_from_a_subfolder(studio, cli, monkeypatch):
+    console.generate_dnas(GENERATOR, 1)
+    monkeypatch.chdir("Crowd")
+    cli("generate", GENERATOR, "-n", 1, "-o", LIST)
+    cli("list", "add", LIST, studio.dna())
+    assert len(read_list(studio.library, LIST).dnas) == 3

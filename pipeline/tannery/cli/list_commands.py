@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tannery.cli.common import json_option, print_json, shown, typed_path, with_progress, wolfskin_file
+from tannery.errors import TanneryError
 from tannery.project.notifications import notify
 
 if TYPE_CHECKING:
@@ -27,6 +28,14 @@ def _path_or_name(dna: str) -> Path | str:
     return path if (path := typed_path(dna)).is_file() else dna
 
 
+def _old_or_new(path: Path) -> Path:
+    """A list that is there may be named from the project's folder, and should not get a namesake here."""
+    try:
+        return wolfskin_file(path, "a list")[1]
+    except TanneryError:
+        return path
+
+
 def _counted(count: int) -> str:
     return f"{count:,} DNA{'s' * (count != 1)}"
 
@@ -44,7 +53,7 @@ def generate(generator: Path, count: int, seed: int, output: Path | None, as_jso
     from tannery.wolfskin.listing import extend_list
 
     library, generator = _opened(generator, "a generator")
-    done = extend_list(library, generator, count, seed, output, with_progress)
+    done = extend_list(library, generator, count, seed, output and _old_or_new(output), with_progress)
     for warning in done.warnings:
         notify("warning", warning)
     if as_json:
@@ -88,7 +97,7 @@ def _add(path: Path, dnas: tuple[Path, ...]) -> None:
     files = [wolfskin_file(found, "a DNA")[1] for dna in dnas for found in matching(dna)]
     library, first = _opened(files[0], "a DNA")
     config = library.snapshot().config_of(library.item(first))
-    document = open_or_create(library, path, config.path)
+    document = open_or_create(library, _old_or_new(path), config.path)
     added = document.add(*files)
     document.save()
     click.echo(f"Added {_counted(len(added))} to {shown(document.path)}.")
