@@ -101,17 +101,17 @@ def build(
     from tannery.character.conversion import HOST_FORMATS
     from tannery.character.lods import at_level
     from tannery.wolfskin import Library
-    from tannery.wolfskin.list_reader import is_list
+    from tannery.wolfskin.listing import LIST_ENDING
 
-    project, dna = wolfskin_file(dna, "a DNA or a list")
-    if is_list(library := Library(project), dna):
+    if dna.name.lower().endswith(LIST_ENDING):
         from tannery.character.list_build import build_list
 
         if output.suffix.lower() in (".glb", *HOST_FORMATS) and not is_folder(output):
             raise click.BadParameter("a list is built into a folder, not a file", param_hint="--output")
+        project, path = wolfskin_file(dna, "a list")
         done = build_list(
-            library,
-            dna,
+            Library(project),
+            path,
             output,
             clips=_clip_files(clips),
             level=level,
@@ -126,6 +126,7 @@ def build(
         raise click.BadParameter(f"it has to end in .glb, {', '.join(HOST_FORMATS)}", param_hint="--output")
     if is_folder(output):
         raise click.BadParameter("it is a folder, not a file", param_hint="--output")
+    project, dna = wolfskin_file(dna, "a DNA or a list")
     character = assemble(dna, _solved(project, dna), _clip_files(clips))
     character = character if level is None else at_level(character, level)
     written = write_character(project, character, output, overwrite)

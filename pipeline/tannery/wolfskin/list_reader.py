@@ -29,10 +29,6 @@ def read_list(library: Library, path: PathLike, text: str | None = None) -> DnaL
     return list_in(root, resolved, files, library.project)
 
 
-def is_list(library: Library, path: Path) -> bool:
-    return library.snapshot().root(path).tag == LIST_TAG
-
-
 def list_in(root: Node, path: Path, files: Snapshot, project: Project) -> DnaList:
     return _ListReader(path, References(project, path)).read(root, files)
 
