@@ -15,11 +15,12 @@ from tannery.model import Array
 from tannery.project.notifications import notify
 from tannery_blender import rna
 from tannery_blender.attributes import read_layer, write_layer
-from tannery_blender.journal import Journal, leave_modes
+from tannery_blender.journal import Journal, is_retired, leave_modes
 from tannery_blender.mesh_reader import current_mesh
 
 NAME = "Hidden by Tannery"
 _LAYER = ".tannery_hidden"
+_TAKEN = ".tannery_taken"  # on the modifier's result, so on the mesh itself only once that is applied
 _MARK = f"{rna.PRIVATE}hides"
 
 
@@ -37,7 +38,8 @@ def hide_faces(obj: Any, faces: Array | None, journal: Journal) -> None:
     if faces is None and not hiders:
         return
     if obj.library or obj.data.library:
-        notify("warning", f"'{obj.name}' is linked from another scene, so none of its faces are hidden here.")
+        if faces is not None:
+            notify("warning", f"'{obj.name}' is linked from another scene, so it is not paired here.")
         return
     if faces is not None:
         with current_mesh(obj) as mesh:
@@ -48,11 +50,16 @@ def hide_faces(obj: Any, faces: Array | None, journal: Journal) -> None:
     journal.touch(obj)
     uid, before = obj.data.session_uid, _marked(obj.data)
     journal.on_failure(lambda: _mark(next(old for old in rna.data.meshes if old.session_uid == uid), before))
-    _mark(obj.data, faces)
     if faces is None:
         for modifier in hiders:
             obj.modifiers.remove(modifier)
-    elif not hiders:
+        # A linked duplicate shares the marks.
+        users = (user for user in rna.data.objects if user.data == obj.data and not is_retired(user))
+        if not any(is_hider(modifier) for user in users for modifier in user.modifiers):
+            _mark(obj.data, None)
+        return
+    _mark(obj.data, faces)
+    if not hiders:
         active = obj.modifiers.active
         modifier = obj.modifiers.new(NAME, "NODES")
         modifier.node_group = next((tree for tree in rna.data.node_groups if _MARK in tree), None) or _tree()
@@ -60,6 +67,16 @@ def hide_faces(obj: Any, faces: Array | None, journal: Journal) -> None:
         modifier.show_in_editmode = modifier.show_expanded = False
         modifier.use_pin_to_last = True
         obj.modifiers.active = active
+
+
+def hiding_limitations(obj: Any) -> list[str]:
+    """Apply, Convert to Mesh and Visual Geometry to Mesh all turn hiding into deleting."""
+    if _TAKEN not in obj.data.attributes:
+        return []
+    with current_mesh(obj) as mesh:
+        if not read_layer(mesh.attributes[_TAKEN]).any():
+            return []
+    return [f"the faces that applying '{NAME}' deleted (Undo or tannery.restore brings them back)"]
 
 
 def _marked(mesh: Any) -> Any:
@@ -84,13 +101,19 @@ def _tree() -> Any:
         "NodeGroupInput",
         "GeometryNodeInputNamedAttribute",
         "GeometryNodeDeleteGeometry",
+        "GeometryNodeAttributeStatistic",
+        "GeometryNodeStoreNamedAttribute",
         "NodeGroupOutput",
     )
-    source, marks, delete, result = map(tree.nodes.new, kinds)
+    source, marks, delete, count, stamp, result = map(tree.nodes.new, kinds)
     marks.data_type, marks.inputs["Name"].default_value, delete.domain = "BOOLEAN", _LAYER, "FACE"
-    tree.links.new(source.outputs[0], delete.inputs["Geometry"])
-    tree.links.new(marks.outputs["Attribute"], delete.inputs["Selection"])
-    tree.links.new(delete.outputs[0], result.inputs[0])
+    stamp.data_type, stamp.inputs["Name"].default_value, count.domain = "BOOLEAN", _TAKEN, "FACE"
+    for node, flags in ((delete, "Selection"), (count, "Attribute")):
+        tree.links.new(source.outputs[0], node.inputs["Geometry"])
+        tree.links.new(marks.outputs["Attribute"], node.inputs[flags])
+    tree.links.new(delete.outputs[0], stamp.inputs["Geometry"])
+    tree.links.new(count.outputs["Max"], stamp.inputs["Value"])
+    tree.links.new(stamp.outputs[0], result.inputs[0])
     return tree
 
 

@@ -168,3 +168,15 @@ def test_a_subpart_without_faces_is_an_error_in_a_check_and_a_warning_in_a_build
     assert "Top.item.wsk:3" in report and "matches no face" in report and words in report
     assert words in cli("build", dna, "-o", dresser.root / "Out.glb").stderr
     assert gamex.read(dresser.root / "Out.glb").asset.piece("Sleeve").mesh.triangle_count == 48
+
+
+def test_a_mistyped_joint_among_good_ones_is_a_warning(dresser, cli):
+    joint = samples.JOINTS[1]
+    dresser.dress(f'joints="{joint} {samples.JOINTS[3]} {joint}x"')
+    report = cli("check", dresser.root / "Top.item.wsk").output
+    assert report.count("has no joint") == 1 and f"no joint '{joint}x'. Did you mean '{joint}'" in report
+
+
+@pytest.mark.parametrize("mark", ['material=""', 'joints=" , "', 'below=""'])
+def test_an_empty_mark_does_not_take_the_whole_mesh(dresser, cli, mark):
+    assert "of <Subpart> is empty" in cli("solve", dresser.dress(mark), code=1).output

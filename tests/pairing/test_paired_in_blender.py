@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import tannery
 from blender_scenes import select
+from paired_files import marked_sleeve
 from tannery import gamex
 
 pytestmark = pytest.mark.blender
+NAME = "Hidden by Tannery"
 
 
 def shown_faces(bpy, name="Sleeve"):
@@ -56,3 +60,35 @@ def test_hiding_does_not_reach_a_mesh_that_is_wrapped_to_the_hidden_one(bpy, dre
     tannery.load_dna(dresser.dress())
     assert (export_all(bpy), shown_faces(bpy)) == ([], 12)
     assert np.array_equal(gamex.read(cube).asset.pieces[0].evaluated.positions, before)
+
+
+def test_showing_a_linked_duplicate_whole_leaves_its_original_paired(bpy, dresser):
+    tannery.load_dna(dresser.dress())
+    select(bpy, bpy.data.objects["Sleeve"])
+    bpy.ops.object.duplicate(linked=True)
+    tannery.load_dna(dresser.dress())
+    assert (shown_faces(bpy), shown_faces(bpy, "Sleeve.001")) == (12, 24)
+
+
+def test_undo_takes_the_hiding_back_with_its_dna(bpy, dresser, monkeypatch):
+    monkeypatch.setattr("tannery_blender.rna.BACKGROUND", False)
+    tannery.load_dna(dresser.dress(gloves=False))
+    tannery.load_dna(dresser.dress())
+    for step, faces in ((bpy.ops.ed.undo, 24), (bpy.ops.ed.redo, 12)):
+        step()
+        assert shown_faces(bpy) == faces
+    assert export_all(bpy) == []
+
+
+def test_an_export_tells_of_faces_that_applying_the_modifier_deleted(bpy, dresser):
+    dresser.sleeve(mesh=replace(marked_sleeve(), shapes={}))
+    tannery.load_dna(dresser.dress())
+    sleeve, glove = bpy.data.objects["Sleeve"], bpy.data.objects["Glove"]
+    glove.modifiers.new(NAME, "NODES").node_group = sleeve.modifiers[NAME].node_group
+    for obj, told in ((glove, False), (sleeve, True)):
+        bpy.context.view_layer.objects.active = obj
+        bpy.ops.object.modifier_apply(modifier=NAME)
+        bpy.ops.object.mode_set(mode="EDIT")
+        export_all(bpy)
+        bpy.ops.object.mode_set(mode="OBJECT")
+        assert any("the faces that applying" in str(note) for note in tannery.recent_notifications()) == told

@@ -10,7 +10,7 @@ from tannery import gamex
 from tannery.assets.file_cache import FileCache
 from tannery.assets.validation import validate
 from tannery.character.overrides import override_problem
-from tannery.character.subparts import faces_problem
+from tannery.character.subparts import faces_problem, unknown_joints
 from tannery.errors import TanneryError, as_tannery_error
 from tannery.model import Material
 from tannery.project.paths import files_in, resolve
@@ -85,6 +85,10 @@ class Checker:
                 if asset and (problem := faces_problem(asset, subpart.faces)):
                     cause = f"the subpart in the region '{subpart.region}' matches no face: {problem[0]}"
                     yield Problem("error", TanneryError(cause, path, subpart.line, problem[1]))
+                elif asset and asset.skeleton:
+                    for cause, fix in unknown_joints(asset.skeleton, subpart.faces):
+                        cause = f"in the region '{subpart.region}', {cause}"
+                        yield Problem("warning", TanneryError(cause, path, subpart.line, fix))
 
 
 def _materials(path: Path) -> list[Material] | None:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from tannery.assets.scene import Scene, SceneAsset
+from tannery.dcc_helpers import Node
 from tannery.dcc_helpers.interface import HiddenFaces
 from tannery.geometry.transfer import carried_faces
 from tannery.model import Array, Asset, Mesh
 
 
-def show_whole(scene: Scene, asset: SceneAsset) -> None:
-    for node in (node for node in asset.pieces if scene.nodes[node].kind == "mesh"):
+def show_whole(scene: Scene, nodes: Iterable[Node]) -> None:
+    for node in (node for node in nodes if scene.nodes[node].kind == "mesh"):
         scene.host.hide_faces(node, None)
 
 

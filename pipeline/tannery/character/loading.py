@@ -12,6 +12,7 @@ from tannery.assets.scene import Scene, SceneAsset
 from tannery.character.hiding import hide_in_scene, show_whole
 from tannery.character.overrides import overridden, usable
 from tannery.character.subparts import lost_faces
+from tannery.dcc_helpers import Node
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
 from tannery.shading.library import Shaders
@@ -29,9 +30,13 @@ def load_solution(scene: Scene, solution: Solution) -> list[Path]:
         for asset in sorted(scene.recorded_assets(), key=lambda asset: not asset.pieces):
             if asset.path not in wanted:
                 _remove_if_unneeded(scene, asset)
+        paired: set[Node] = set()
         for asset in scene.recorded_assets():
             _preview(scene, asset, wanted.get(asset.path, []) if asset.path else [])
-            _pair(scene, asset, [mesh for mesh in solution.meshes.values() if mesh.path == asset.path])
+            if _pair(scene, asset, [mesh for mesh in solution.meshes.values() if mesh.path == asset.path]):
+                paired.update(asset.pieces)
+        # Also what was duplicated or separated from a part, which would otherwise never show again.
+        show_whole(scene, [node for node in scene.nodes if node not in paired])
     return [path for path in wanted if scene.asset_at(path)]
 
 
@@ -64,21 +69,20 @@ def _reason_to_stay(scene: Scene, asset: SceneAsset) -> str | None:
     return f"'{scene.nodes[users[0]].name}' uses it" if users else None
 
 
-def _pair(scene: Scene, asset: SceneAsset, uses: list[SolvedMesh]) -> None:
-    """A mesh that fills two slots is in the scene once, and shows what either shows."""
+def _pair(scene: Scene, asset: SceneAsset, uses: list[SolvedMesh]) -> bool:
+    """Whether it loses faces. A mesh that fills two slots is here once, and shows what either shows."""
     if not uses or not all(use.hidden for use in uses):
-        show_whole(scene, asset)
-        return
+        return False
     try:
         stored = scene.files.read_bound(uses[0].path).asset
     except TanneryError:
         # The import has told of it.
-        show_whole(scene, asset)
-        return
+        return False
     each = [lost_faces(stored, use) for use in uses]
     hide_in_scene(
         scene, asset, stored, {mesh: np.all([own[mesh] for own in each], axis=0) for mesh in each[0]}
     )
+    return True
 
 
 def _preview(scene: Scene, asset: SceneAsset, overrides: list[Override]) -> None:

@@ -13,7 +13,7 @@ from tannery.geometry.editing import transformed
 from tannery.geometry.skinning import strongest, world_matrices
 from tannery.geometry.topology import corner_faces, face_starts
 from tannery.geometry.transfer import carried_faces
-from tannery.model import Array, Asset, Mesh, Piece
+from tannery.model import Array, Asset, Mesh, Piece, Skeleton
 from tannery.project.notifications import notify
 from tannery.wolfskin import SolvedMesh
 from tannery.wolfskin.regions import PAINTS, Faces
@@ -72,17 +72,13 @@ class PlacedMesh:
             members = (groups.groups == groups.names.index(faces.group)) & (groups.values >= 0.5)
             found &= np.bincount(groups.vertices[members], minlength=mesh.vertex_count) > 0
         if faces.joints:
-            named = np.array([self._is_among(joint, faces.joints) for joint in self.joints])
+            named = np.array([_is_among(joint, faces.joints, self.renames) for joint in self.joints])
             if mesh.skin:
                 # By the strongest joint, so that a vertex between two regions is in one of them.
                 joints, weights = strongest(mesh.skin, mesh.vertex_count, 1)
                 named = named[joints[:, 0]] & (weights[:, 0] > 0)
             found &= named
         return found
-
-    def _is_among(self, joint: str, patterns: Sequence[str]) -> bool:
-        names = [joint, *(former for former, present in self.renames.items() if present == joint)]
-        return any(name == pattern or fnmatchcase(name, pattern) for name in names for pattern in patterns)
 
     def hidden(self, lost: Sequence[Faces], model: PlacedMesh) -> Array:
         """(F,) a mesh without one of `model`'s marks, as a hand-made LOD may be, follows its surface."""
@@ -95,6 +91,11 @@ class PlacedMesh:
         # A face across the border stays, so that no gap opens there.
         hidden: Array = np.logical_and.reduceat(corners, face_starts(self.mesh.face_sizes))
         return hidden
+
+
+def _is_among(joint: str, patterns: Sequence[str], renames: dict[str, str]) -> bool:
+    names = [joint, *(former for former, present in renames.items() if present == joint)]
+    return any(name == pattern or fnmatchcase(name, pattern) for name in names for pattern in patterns)
 
 
 def placed_levels(asset: Asset) -> Iterator[tuple[Piece, PlacedMesh, PlacedMesh]]:
@@ -152,3 +153,10 @@ def faces_problem(asset: Asset, faces: Faces) -> tuple[str, str] | None:
         fix = suggest(faces.joints[0], joints) if joints else "Name its faces in another way."
         return f"no vertex follows {' or '.join(faces.joints)} more than any other joint", fix
     return f"no whole face has {faces}", "Widen the subpart, or remove it."
+
+
+def unknown_joints(skeleton: Skeleton, faces: Faces) -> Iterator[tuple[str, str]]:
+    """The cause and the fix for each slip among several names, which leaves a part of the subpart showing."""
+    for pattern in faces.joints:
+        if not any(_is_among(joint, [pattern], skeleton.renames) for joint in skeleton.joints):
+            yield f"the skeleton has no joint '{pattern}'", suggest(pattern, skeleton.joints)

@@ -76,6 +76,13 @@ def pairing_is_display_only(bench: Bench) -> None:
     expect_same(bench.export(), [])
 
 
+def the_next_dna_shows_a_duplicate_whole(bench: Bench) -> None:
+    node = _dress(bench, gloves=True)
+    copy = bench.artist.duplicate(node)
+    _dress(bench, gloves=True)
+    expect_same([bench.artist.hidden_faces(mesh) for mesh in (node, copy)], [_CUFF, []])
+
+
 def hidden_faces_outlast_an_update_that_keeps_the_faces(bench: Bench) -> None:
     crate = samples.prop("Crate")
     node = bench.open(crate)

@@ -91,6 +91,10 @@ def _is_known(reader: Reader, node: Node, name: str, regions: Mapping[str, Regio
 
 
 def _read_faces(reader: Reader, node: Node) -> Faces:
+    for name in FACE_ATTRIBUTES:
+        # Passing over it would widen the subpart, even to the whole mesh.
+        if name in node.attributes and not split_words(node.attributes[name]):
+            reader.block(node, f"'{name}' of <{node.tag}> is empty", "Give it a value, or remove it.")
     # Hosts allow any name for these, so they are taken exactly as written.
     material, group, color_set = (node.attributes.get(name, "") for name in ("material", "group", "colorSet"))
     color = attribute(node, "color").lower()
