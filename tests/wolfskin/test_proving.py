@@ -4,6 +4,7 @@ import pytest
 
 import tannery
 from tannery.wolfskin import TieError
+from tannery.wolfskin.proving.circuit import Circuit
 from tannery.wolfskin.proving.entry import prove
 from wolfskin_files import CONFIG, FAVOUR_HOOD, GENDER, HAT_BEATS_HOOD, HOOD_DOWN, line_of, values, version
 
@@ -169,3 +170,48 @@ def test_what_cannot_be_proved_is_refused_by_name(studio, cli, make, message):
     assert message in result.stderr
     assert path.name in result.stderr
     assert result.stdout == ""
+
+
+def test_a_generator_never_draws_into_an_overridden_folder(studio):
+    """So the inner suit's twins are met only once the outer folder can be empty."""
+    twins = studio.item("Twins", "Top", version("A"), version("B"))
+    studio.folder("Inner", "FullSuit", Top=twins)
+    studio.folder("Outer", "Gameplay", FullSuit=studio.folder("Bare", "FullSuit"))
+    choices = [
+        '<Choice slot="Gameplay" item="Outer.item.wsk"/>',
+        '<Choice slot="FullSuit" item="Inner.item.wsk"/>',
+    ]
+    assert prove(studio.library, generator(studio, *choices)).holds
+
+    (tie,) = found(prove(studio.library, generator(studio, *choices, '<Empty slot="Gameplay"/>')), "tie")
+    assert tie.dna == {"FullSuit": studio.root / "Inner.item.wsk"}
+
+
+def test_hundreds_of_tying_versions_are_not_asked_about_in_pairs(studio, monkeypatch):
+    bools = "".join(f'<BoolSlot slot="B{bit}"/>' for bit in range(8))
+    rules = [f'<IfTrueReject slot="B{bit}" rejectSlot="Top" rejectTag="T{bit}"/>' for bit in range(8)]
+    studio.config(*rules, slots=f'<FolderSlot slot="All">{bools}<ItemSlot slot="Top"/></FolderSlot>')
+    tags = (" ".join(f"T{bit}" for bit in range(8) if number >> bit & 1) for number in range(200))
+    studio.item("Many", "Top", *(version("Mesh", own) for own in tags))
+    asked, is_possible = set(), Circuit.is_possible
+    monkeypatch.setattr(Circuit, "is_possible", lambda self, wire: asked.add(wire) or is_possible(self, wire))
+
+    (tie,) = found(prove(studio.library, CONFIG), "tie")
+
+    assert "lines 2 and 3, or 2 and 4, or 3 and 4, or 2 and 5, and others, can tie" in tie.error.cause
+    assert len(asked) < 1000
+
+
+def test_a_bool_is_worded_as_it_is_typed(studio):
+    studio.item("Hood", "Top", version("Up", "Male Female CoversTheHead"))
+    (finding,) = found(prove(studio.library, CONFIG), "shows_nothing")
+    assert "with HoodDown=true, Top=Hood.item.wsk." in str(finding)
+
+
+def test_a_copy_of_a_config_does_not_seem_to_cover_its_items(studio):
+    hoodie_that_ties_under_a_hat(studio)
+    assert (
+        "No item names Copy.config.wsk"
+        in prove(studio.library, studio.config(name="Copy.config.wsk")).summary
+    )
+    assert "No item names" not in prove(studio.library, CONFIG).summary

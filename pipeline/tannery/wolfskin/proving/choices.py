@@ -43,7 +43,7 @@ class _Picker:
     groups: list[_Group]
 
     def picked(self, is_on: Callable[[Wire], bool]) -> SlotValue | None:
-        if self.is_set == FALSE or not (self.is_set == TRUE or is_on(self.is_set)):
+        if not is_on(self.is_set):
             return None
         groups = self.groups
         for digit in self.digits:
@@ -53,7 +53,8 @@ class _Picker:
 
 
 class Choices:
-    def __init__(self, circuit: Circuit, space: Space, fetch: Fetch, outward: Outward) -> None:
+    def __init__(self, circuit: Circuit, space: Space, fetch: Fetch, outward: Outward, drawn: bool) -> None:
+        """A DNA that is `drawn` from a generator leaves an overridden folder slot unset."""
         self._circuit, self._config, self._outward = circuit, space.config, outward
         self._defaults = with_defaults(space.config, {})
         self._contents: dict[SlotValue, Mapping[str, SlotValue]] = {
@@ -63,14 +64,17 @@ class Choices:
             for option in options
             if isinstance(option, Item)
         }
-        self._pickers = {slot: self._picker(slot, space.options.get(slot, ())) for slot in self._config.slots}
+        self._pickers: dict[str, _Picker] = {}
+        for name, declared in self._config.slots.items():
+            is_open = -self._is_overridden(name) if drawn and declared.kind == "FolderSlot" else TRUE
+            self._pickers[name] = self._picker(name, space.options.get(name, ()), is_open)
         self.ways: dict[Item, list[Way]] = {}  # by item; a direct one comes last
         self.holds: dict[str, dict[Hashable, Wire]] = {}  # by slot and by what the rules see of its value
         for slot in self._config.slots:
             self._settle(slot)
         self._optional = [picker.is_set for picker in self._pickers.values() if abs(picker.is_set) != TRUE]
         self._over: list[list[Wire]] = []
-        self._smallest: dict[Wire, Choice | None] = {}
+        self._smallest: dict[tuple[Wire, ...], tuple[Choice, Wire]] = {}
 
     def is_filled(self, slot: str) -> Wire:
         return TRUE if slot == self._config.top else self._circuit.any_of(self.holds[slot].values())
@@ -82,24 +86,18 @@ class Choices:
     def wears(self, item: Item) -> Wire:
         return self._circuit.any_of(way.wire for way in self.ways[item])
 
-    def smallest_with(self, item: Item, condition: Wire) -> Choice | None:
-        """A DNA that sets the fewest slots, among those in which the item meets the condition."""
-        best: Choice | None = None
-        for way in reversed(self.ways[item]):
-            found = self._smallest_where(self._circuit.all_of([way.wire, condition]))
-            if found is not None and (best is None or len(found) < len(best)):
-                best = found | {way.slot: way.option}
-        return best
-
-    def _smallest_where(self, goal: Wire) -> Choice | None:
-        if goal not in self._smallest:
-            self._smallest[goal] = None
-            for count in range(len(self._optional) + 1) if self._circuit.is_possible(goal) else ():
-                if is_on := self._circuit.example(goal, -self._sets_over(count)):
-                    picks = {slot: picker.picked(is_on) for slot, picker in self._pickers.items()}
-                    self._smallest[goal] = {slot: pick for slot, pick in picks.items() if pick is not None}
-                    break
-        return self._smallest[goal]
+    def smallest_with(self, item: Item, condition: Wire) -> Choice:
+        """A DNA that sets the fewest slots, among those in which the item meets the condition. One must."""
+        ways = {way.wire: way for way in self.ways[item]}
+        if (key := (condition, *ways)) not in self._smallest:
+            goal = self._circuit.all_of([self.wears(item), condition])
+            limits = map(self._sets_over, range(len(self._optional) + 1))
+            is_on = next(filter(None, (self._circuit.example(goal, -over) for over in limits)))
+            picks = {slot: picker.picked(is_on) for slot, picker in self._pickers.items()}
+            choice = {slot: pick for slot, pick in picks.items() if pick is not None}
+            self._smallest[key] = choice, next(filter(is_on, ways))
+        choice, taken = self._smallest[key]
+        return choice | {ways[taken].slot: ways[taken].option}
 
     def _sets_over(self, count: int) -> Wire:
         """Whether more than `count` optional slots are set. `_over[n][i]` counts the first i of them."""
@@ -114,7 +112,15 @@ class Choices:
     def _seen(self, value: SlotValue) -> Hashable:
         return self._outward(value) if isinstance(value, Item) else value
 
-    def _picker(self, slot: str, options: tuple[SlotValue | None, ...]) -> _Picker:
+    def _is_overridden(self, slot: str) -> Wire:
+        return self._circuit.any_of(
+            group.wire
+            for folder in self._config.slots[slot].folders
+            for group in self._pickers[folder].groups
+            if slot in self._contents[group.options[0]]
+        )
+
+    def _picker(self, slot: str, options: tuple[SlotValue | None, ...], is_open: Wire) -> _Picker:
         alike: dict[Hashable, list[SlotValue]] = {}
         can_be_unset = not options
         for option in options:
@@ -124,7 +130,8 @@ class Choices:
                 contents = self._contents_of(slot, option).items()
                 key = frozenset((name, self._seen(value)) for name, value in contents)
                 alike.setdefault(key, []).append(option)
-        is_set = FALSE if not alike else self._circuit.input() if can_be_unset else TRUE
+        is_chosen = FALSE if not alike else self._circuit.input() if can_be_unset else TRUE
+        is_set = self._circuit.all_of([is_open, is_chosen])
         digits = [self._circuit.input() for _ in range(max(len(alike) - 1, 0).bit_length())]
         wires = self._halves(is_set, digits, len(alike))
         return _Picker(is_set, digits, list(map(_Group, wires, alike.values())))

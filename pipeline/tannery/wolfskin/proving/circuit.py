@@ -66,14 +66,17 @@ class Circuit:
         return self._answers[wire]
 
     def example(self, *wires: Wire) -> Callable[[Wire], bool] | None:
-        """The inputs' values in one case that makes all the wires true."""
+        """The value of any wire in one case that makes all of these true."""
         if not self._solver.solve([self._literal(wire) for wire in wires]):
             return None
         model = self._solver.get_model()
 
-        def is_on(source: Wire) -> bool:
-            variable = self._variables.get(source, 0)
-            return 0 < variable <= len(model) and model[variable - 1] > 0
+        def is_on(wire: Wire) -> bool:
+            if variable := self._variables.get(abs(wire)):
+                return (variable <= len(model) and model[variable - 1] > 0) == (wire > 0)
+            # The solver has not heard of it. An input is then free, and is left off.
+            operands = self._operands[abs(wire)]
+            return (bool(operands) and all(map(is_on, operands))) == (wire > 0)
 
         return is_on
 

@@ -28,16 +28,18 @@ def prove(library: Library, path: PathLike, text: str | None = None, track: Trac
         if blocker := generator.config.blocker or generator.blocker:
             raise blocker.with_traceback(None)
         space, count, found = generator.space, generator.possible, []
+        has_items = True
     elif tag == CONFIG_TAG:
         catalog = read_catalog(files, files.config(path), root, track)
         space = space_of(catalog)
         count, found = space.combinations, list(_unusable(catalog, files))
+        has_items = any(catalog.items.values()) or bool(found)
     else:
         fix = "Name a .config.wsk or a .generator.wsk file. To try one DNA, solve it."
         raise TanneryError(f"a <{tag}> cannot be proved", path, files.root(path).line, fix)
-    found += findings(space, files.item, track)
+    found += findings(space, files.item, track, drawn=tag == GENERATOR_TAG)
     found.sort(key=lambda finding: KINDS.index(finding.kind))
-    return Proof(space.config.path, count, tuple(found), root)
+    return Proof(space.config.path, count, tuple(found), root, has_items)
 
 
 def explain(library: Library, proof: Proof, genes: Genes) -> str:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
 
 from tannery.wolfskin.config import Rule
 from tannery.wolfskin.dna import Space
 from tannery.wolfskin.item import Item
 from tannery.wolfskin.priority import Fetch
 from tannery.wolfskin.proving.choices import Choices
-from tannery.wolfskin.proving.circuit import FALSE, TRUE, Circuit, Wire
+from tannery.wolfskin.proving.circuit import TRUE, Circuit, Wire
 
 Tags = frozenset[str]
 
@@ -22,11 +21,12 @@ class Fate:
 
     selectable: tuple[Wire, ...]
     best: tuple[Wire, ...]
-    ties: tuple[tuple[int, int, Wire], ...]  # the pairs of versions that no simple argument keeps apart
+    scores: tuple[int, ...]
+    ties: dict[int, Wire]  # by version: whether it ties with an earlier one
 
 
 class Logic:
-    def __init__(self, circuit: Circuit, space: Space, fetch: Fetch) -> None:
+    def __init__(self, circuit: Circuit, space: Space, fetch: Fetch, drawn: bool) -> None:
         self._circuit, self._config = circuit, space.config
         enum_values = {value for slot in self._config.required_enums for value in slot.values}
         self._tested: dict[str, set[str]] = {slot: set() for slot in self._config.slots}
@@ -38,7 +38,7 @@ class Logic:
             slot: frozenset(self._filtering[slot] | self._tested[slot] | set(self._points[slot]))
             for slot in self._config.slots
         }
-        self.choices = Choices(circuit, space, fetch, self._outward)
+        self.choices = Choices(circuit, space, fetch, self._outward, drawn)
         self._fates: dict[tuple[str, tuple[Tags, ...]], Fate] = {}
 
         # By slot and by a version's tags: whether the item there has such a version, and if it is selectable.
@@ -133,7 +133,7 @@ class Logic:
 
     def _fate(self, slot: str, versions: tuple[Tags, ...]) -> Fate:
         # A version that is selectable in the end always was, and so has every bonus for its tags.
-        scores = [sum(self._points[slot].get(tag, 0) for tag in tags) for tags in versions]
+        scores = tuple(sum(self._points[slot].get(tag, 0) for tag in tags) for tags in versions)
         selectable = tuple(self._selectable[slot][tags] for tags in versions)
         unbeaten, none_higher = {}, TRUE
         for score in sorted(set(scores), reverse=True):
@@ -144,12 +144,14 @@ class Logic:
             self._circuit.all_of([wire, unbeaten[score]])
             for wire, score in zip(selectable, scores, strict=True)
         )
-        ties = [
-            (first, second, self._circuit.all_of([best[first], best[second]]))
-            for first, second in combinations(range(len(versions)), 2)
-            if scores[first] == scores[second] and not self._enum_parts(versions[first], versions[second])
-        ]
-        return Fate(selectable, best, tuple(tie for tie in ties if tie[2] != FALSE))
+        ties = {}
+        earlier: dict[int, list[int]] = {score: [] for score in scores}
+        for index, (tags, score) in enumerate(zip(versions, scores, strict=True)):
+            # Most pairs differ in an enum, and need no question.
+            if rivals := [best[at] for at in earlier[score] if not self._enum_parts(versions[at], tags)]:
+                ties[index] = self._circuit.all_of([best[index], self._circuit.any_of(rivals)])
+            earlier[score].append(index)
+        return Fate(selectable, best, scores, ties)
 
     def _enum_parts(self, first: Tags, second: Tags) -> bool:
         for enum in self._config.required_enums:

@@ -30,9 +30,14 @@ class Finding:
     def __str__(self) -> str:
         if not self.dna:
             return str(self.error)
-        values = (value.name if isinstance(value, Path) else str(value) for value in self.dna.values())
-        example = ", ".join(f"{slot}={value}" for slot, value in zip(self.dna, values, strict=True))
+        example = ", ".join(f"{slot}={_as_typed(value)}" for slot, value in self.dna.items())
         return f"{self.error} It happens with {example}."
+
+
+def _as_typed(value: str | bool | Path) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value.name if isinstance(value, Path) else value
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class Proof:
     combinations: int
     problems: tuple[Finding, ...]  # errors first
     root: Path = field(repr=False)
+    has_items: bool = True
 
     @property
     def holds(self) -> bool:
@@ -56,7 +62,9 @@ class Proof:
         )
         verdict = f"{errors:,} error{'s' * (errors != 1)}" if errors else "all solve"
         plural = "s" * (self.combinations != 1)
-        return f"{count} combination{plural}: {verdict}, {warnings:,} warning{'s' * (warnings != 1)}."
+        # Or proving a copy of a config would seem to vouch for the original's items.
+        note = "" if self.has_items else f" No item names {self.config.name}, so none is covered."
+        return f"{count} combination{plural}: {verdict}, {warnings:,} warning{'s' * (warnings != 1)}.{note}"
 
     def to_json(self) -> dict[str, Any]:
         return {"combinations": self.combinations, "problems": list(map(self._problem_json, self.problems))}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 from tannery.errors import TanneryError
@@ -16,19 +17,21 @@ from tannery.wolfskin.proving.logic import Fate, Logic
 from tannery.wolfskin.proving.proof import Finding, Kind
 
 _MOST_TRIALS = 49_152
+_MOST_PAIRS_NAMED = 4
 
 
-def findings(space: Space, fetch: Fetch, track: Track = untracked) -> list[Finding]:
+def findings(space: Space, fetch: Fetch, track: Track = untracked, drawn: bool = False) -> list[Finding]:
+    """`drawn` says that the space is a generator's."""
     # Enough for each option to come up some dozens of times.
     trials = min(_MOST_TRIALS, 96 * max(map(len, space.options.values()), default=1))
     with closing(Circuit(trials)) as circuit:
-        return list(_Prover(circuit, space, fetch).run(track))
+        return list(_Prover(circuit, space, fetch, drawn).run(track))
 
 
 class _Prover:
-    def __init__(self, circuit: Circuit, space: Space, fetch: Fetch) -> None:
+    def __init__(self, circuit: Circuit, space: Space, fetch: Fetch, drawn: bool) -> None:
         self._circuit, self._config = circuit, space.config
-        self._logic = Logic(circuit, space, fetch)
+        self._logic = Logic(circuit, space, fetch, drawn)
         self._choices = self._logic.choices
         self._provided: set[str] = set()
         self._wanted: dict[str, list[tuple[Item, int]]] = {}  # the overrides that take each parameter
@@ -51,13 +54,12 @@ class _Prover:
     def _found(
         self, kind: Kind, item: Item, line: int | None, cause: str, fix: str | None, when: Wire | None = None
     ) -> Finding:
-        dna = None if when is None else self._choices.smallest_with(item, when)
-        error = TanneryError(cause, item.path, line, fix)
-        return Finding(kind, item.slot, error, None if dna is None else genes_of(dna))
+        dna = None if when is None else genes_of(self._choices.smallest_with(item, when))
+        return Finding(kind, item.slot, TanneryError(cause, item.path, line, fix), dna)
 
     def _item(self, item: Item, fate: Fate) -> Iterator[Finding]:
-        if ties := [tie for tie in fate.ties if self._can(item, tie[2])]:
-            yield self._tie(item, ties)
+        if self._can(item, tie := self._circuit.any_of(fate.ties.values())):
+            yield self._tie(item, fate, tie)
         shows = [self._can(item, wire) for wire in fate.best]
         nothing = -self._circuit.any_of(fate.selectable)
         if self._can(item, nothing):
@@ -71,12 +73,19 @@ class _Prover:
             else:
                 yield self._never_shows(item, version, fate.selectable[index])
 
-    def _tie(self, item: Item, ties: list[tuple[int, int, Wire]]) -> Finding:
-        lines = [(item.versions[first].line, item.versions[second].line) for first, second, _ in ties]
-        pairs = ", or ".join(f"{first} and {second}" for first, second in lines[:4])
-        cause = f"the versions on lines {pairs}{' and others' * (len(lines) > 4)} can tie"
+    def _tie(self, item: Item, fate: Fate, tie: Wire) -> Finding:
+        lines = list(islice(self._tying_lines(item, fate), _MOST_PAIRS_NAMED + 1))
+        pairs = ", or ".join(f"{first} and {second}" for first, second in lines[:_MOST_PAIRS_NAMED])
+        cause = f"the versions on lines {pairs}{', and others,' * (len(lines) > _MOST_PAIRS_NAMED)} can tie"
         fix = "Keep only one of them, or give one a tag that a rule favours or rejects."
-        return self._found("tie", item, lines[0][0], cause, fix, self._circuit.any_of(tie[2] for tie in ties))
+        return self._found("tie", item, lines[0][0], cause, fix, tie)
+
+    def _tying_lines(self, item: Item, fate: Fate) -> Iterator[tuple[int, int]]:
+        for second, tie in fate.ties.items():
+            for first in range(second) if self._can(item, tie) else ():
+                both = fate.best[first], fate.best[second]
+                if fate.scores[first] == fate.scores[second] and self._can(item, self._circuit.all_of(both)):
+                    yield item.versions[first].line, item.versions[second].line
 
     def _defect(self, item: Item, version: Version, best: tuple[Wire, ...], index: int) -> Iterator[Finding]:
         if defect := version.defect:
