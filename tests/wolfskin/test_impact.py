@@ -68,3 +68,23 @@ def test_a_mistake_in_the_draft_is_reported_in_the_draft(crowd, cli):
     draft = crowd.config('<Bonus slot="Tpo" tag="A" points="1"/>', name="Draft.config.wsk")
     assert f"{draft}:" in cli("impact", crowd.root / CONFIG, "--draft", draft, code=1).stderr
     assert "--draft or --since" in cli("impact", crowd.root / CONFIG, code=2).stderr
+
+
+def test_moving_a_region_alters_the_dnas_that_lose_faces_in_it(studio):
+    config = studio.config()
+    regions = '<Regions><Region name="Waist" below="1"/></Regions><Hints>'
+    config.write_text(text := config.read_text().replace("<Hints>", regions))
+    worn = {
+        slot: studio.item(slot, slot, version(slot, "", f'<Subpart region="Waist" layer="{layer}"/>'))
+        for layer, slot in enumerate(["Top", "Pants"], 1)
+    }
+    dna = studio.dna(**worn)
+
+    result = impact(studio.library, CONFIG, after=text.replace('below="1"', 'below="1.1"'))
+
+    assert result.altered == {dna: (Change("faces", "Top", 'Waist (below="1.0")', 'Waist (below="1.1")'),)}
+
+
+def test_naming_the_draft_first_is_no_all_clear(crowd, cli):
+    draft = draft_without(crowd, FAVOUR_HOOD)
+    assert "No DNA names this config" in cli("impact", draft, "--draft", crowd.root / CONFIG).stdout

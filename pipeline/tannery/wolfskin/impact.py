@@ -51,6 +51,8 @@ class Impact:
 
     @property
     def summary(self) -> str:
+        if not self.dnas:
+            return "No DNA names this config. If it is a copy, name the one in use first."
         broken = f", and breaks {len(self.broken):,}" if self.broken else ""
         return (
             f"The change alters {len(self.altered):,} of {self.dnas:,} DNA{'s' * (self.dnas != 1)}{broken}."
@@ -141,6 +143,6 @@ def _facts(solution: Solution, root: Path) -> dict[tuple[str, str], str]:
 
 def _mesh_facts(mesh: SolvedMesh, root: Path) -> Iterator[tuple[str, str]]:
     yield "mesh", paths.relative(mesh.path, root)
-    yield "faces", ", ".join(lost.region for lost in mesh.hidden)
+    yield "faces", ", ".join(f"{lost.region} ({lost.faces})" for lost in mesh.hidden)
     overrides = (f"{o.material}.{o.parameter} = {value_to_text(o.value, root)}" for o in mesh.overrides)
     yield "override", ", ".join(overrides)
