@@ -229,6 +229,27 @@ def test_switching_an_attribute_restyles(garage):
     assert outcome.slots["Roof"].dropped == ("New",)
 
 
+def test_a_change_of_style_brings_back_what_was_under_the_suit(garage):
+    garage.part("Any", "Wheels", f"{BOTH} Civil")
+    own = garage.part("Own", "Wheels")
+    dna = garage.car(
+        Kit=garage.kit("Tank", Wheels=garage.part("Tracks", "Wheels", f"{BOTH} Army")), Wheels=own
+    )
+    outcome = switch(garage.stock, dna, {"Duty": "Civil"})
+    assert (outcome.genes, outcome.slots["Wheels"].origin) == ({"Wheels": own}, "kept")
+
+
+@pytest.mark.parametrize(("rule", "fitting"), [("IfEmptyReject", "Odd"), ("IfNotEmptyReject", "Twins")])
+def test_the_top_slot_counts_as_filled(studio, rule, fitting):
+    studio.config(f'<{rule} slot="Human" rejectSlot="Top" rejectTag="Odd"/>')
+    studio.item("Twins", "Top", version("A", "Odd"), version("B", ""))
+    studio.item("Odd", "Top", version("C", "Odd"))
+    stock = Stock(studio.library, "Human.config.wsk")
+    outcomes = [roll(stock, seed) for seed in range(8)]
+    assert tally(outcomes, "Top") == {fitting: 8}
+    assert not any(outcome.slots["Top"].hidden for outcome in outcomes)
+
+
 def test_a_child_inherits_blends_and_rolls_the_rest(garage):
     garage.paint("Grey", "#888")
     garage.paint("Green", "#0f0")

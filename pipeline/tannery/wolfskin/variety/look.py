@@ -9,7 +9,7 @@ from tannery.errors import TanneryError
 from tannery.wolfskin.config import Config
 from tannery.wolfskin.item import Item
 from tannery.wolfskin.priority import SlotValue, flatten, value_of
-from tannery.wolfskin.rules import best, run_rules, with_defaults
+from tannery.wolfskin.rules import Candidate, best, run_rules, with_defaults
 from tannery.wolfskin.variety.stock import Stock, Values
 
 
@@ -63,7 +63,8 @@ def require_dna(config: Config, dna: Item) -> None:
             raise TanneryError(cause, dna.path, setting.line, "Name that DNA instead, or remove this <Set>.")
 
 
-def winner_counts(config: Config, values: Values) -> dict[str, int]:
-    """For each mesh and material slot with an item: 0 if it shows nothing, 1, or more in a tie."""
+def winners(config: Config, values: Values) -> dict[str, list[Candidate]]:
+    """For each mesh and material slot with an item: none if it shows nothing, one, or more in a tie."""
     equipped = {slot: value for slot, value in values.items() if value is not None}
-    return {slot: len(best(candidates)) for slot, candidates in run_rules(config, equipped).items()}
+    equipped[config.top] = True  # the DNA itself fills it, and a rule may ask
+    return {slot: best(candidates) for slot, candidates in run_rules(config, equipped).items()}

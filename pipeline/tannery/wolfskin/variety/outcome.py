@@ -14,7 +14,7 @@ from tannery.wolfskin.item import Item
 from tannery.wolfskin.item_document import ItemDocument
 from tannery.wolfskin.priority import SlotValue
 from tannery.wolfskin.rules import with_defaults
-from tannery.wolfskin.variety.look import winner_counts
+from tannery.wolfskin.variety.look import winners
 from tannery.wolfskin.variety.search import Draft
 from tannery.wolfskin.variety.stock import Stock, Values
 
@@ -83,7 +83,7 @@ def conclude(
 ) -> Outcome:
     """`beneath` is set where a suit covers it. An `implicit` enum or bool is not set to its default."""
     config, values = stock.config, draft.values
-    defaults, counts = with_defaults(config, {}), winner_counts(config, values)
+    defaults, shown = with_defaults(config, {}), winners(config, values)
     plain = genes_of(values)
     genes: dict[str, str | bool | Path] = {}
     slots = {}
@@ -100,7 +100,7 @@ def conclude(
         missed = stock.misses(stock.traits(value, values), wanted) if isinstance(value, Item) else []
         how, source = ("suit", suit.path) if suit else origin(name, value)
         dropped = tuple(str(wanted[group.name]) for group in missed)
-        slots[name] = SlotReport(plain.get(name), how, source, dropped, counts.get(name) == 0)
+        slots[name] = SlotReport(plain.get(name), how, source, dropped, shown.get(name) == [])
     root = stock.library.project.root
     solution = solver.solve(config, dna_item(config, genes, root / "New.item.wsk"), stock.fetch, root)
     rolled = {name: str(wanted[name]) for name in stock.attributes if name in wanted and name not in values}

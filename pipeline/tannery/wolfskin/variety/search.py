@@ -17,7 +17,7 @@ from tannery.errors import TanneryError
 from tannery.wolfskin.config import Rule
 from tannery.wolfskin.item import Item
 from tannery.wolfskin.priority import SlotValue
-from tannery.wolfskin.rules import best, run_rules
+from tannery.wolfskin.variety.look import winners
 from tannery.wolfskin.variety.stock import Stock, Values
 
 MAX_DEAD_ENDS = 2000
@@ -185,6 +185,7 @@ class _Search:
             can_show = bool(self._stock.versions(item, values))
             rules = self._rejections(slot, values) if can_show else set()
             involved = {slot, *self._enums, *(self._stock.config.rules[index].slot for index in rules)}
+            involved.discard(self._stock.config.top)  # always filled, so never waited for
             if can_show and not involved <= values.keys():
                 waiting.append(slot)
             elif not self._is_sound(item, rules, {name: values.get(name) for name in involved}):
@@ -199,9 +200,8 @@ class _Search:
             return item in self._excused
         config = self._stock.config
         rules = tuple(r for index, r in enumerate(config.rules) if index in rejections or not r.reject_slot)
-        equipped = {slot: value for slot, value in values.items() if value is not None}
-        winners = best(run_rules(replace(config, rules=rules), equipped)[item.slot])
-        return len(winners) == 1 and not winners[0].version.defect if winners else item in self._excused
+        best = winners(replace(config, rules=rules), values)[item.slot]
+        return len(best) == 1 and not best[0].version.defect if best else item in self._excused
 
     def _rejections(self, slot: str, values: Values) -> set[int]:
         """The rejecting rules, by index, that have a say in which version this slot shows."""

@@ -12,7 +12,7 @@ from tannery.wolfskin.config import VERSIONED_SLOTS
 from tannery.wolfskin.item import Item
 from tannery.wolfskin.priority import SlotValue
 from tannery.wolfskin.variety.likeness import features, nearest
-from tannery.wolfskin.variety.look import Look, winner_counts
+from tannery.wolfskin.variety.look import Look, winners
 from tannery.wolfskin.variety.outcome import Origin, Outcome, conclude
 from tannery.wolfskin.variety.search import settle
 from tannery.wolfskin.variety.stock import Stock, Values
@@ -65,11 +65,11 @@ class _Switch:
     def outcome(self, beneath: Mapping[str, str | bool | Path]) -> Outcome:
         stock, look = self._stock, self._look
         switched = {slot: self._changes.get(slot, value) for slot, value in look.values.items()}
-        before, after = (winner_counts(stock.config, values) for values in (look.values, switched))
-        hidden = [self._items[slot] for slot, count in before.items() if not count]
+        before, after = (winners(stock.config, values) for values in (look.values, switched))
+        hidden = [self._items[slot] for slot, best in before.items() if not best]
         # Suits come first, then the items that show with nothing else changed.
         wishes: dict[str, Item] = {}
-        for slot in sorted(self._items, key=lambda slot: after.get(slot, 1) != 1):
+        for slot in sorted(self._items, key=lambda slot: slot in after and len(after[slot]) != 1):
             item = self._items[slot] if stock.config.slots[slot].kind in VERSIONED_SLOTS else look.own(slot)
             if isinstance(item, Item) and item not in hidden and self._suits(item):
                 wishes[slot] = item
@@ -86,6 +86,10 @@ class _Switch:
         missed = self._stock.misses(self._stock.traits(item, self._wanted), self._changes)
         if not missed:
             yield item
+        elif any(group.name not in self._look.values for group in missed) and (
+            own := self._own_beneath(slot)
+        ):
+            yield own  # a change of style is no time to keep a suit's look
         if slot not in self._stand_ins:
             self._stand_ins[slot] = stand_ins(
                 self._stock, item, self._look.values, self._wanted, self._around
@@ -98,9 +102,20 @@ class _Switch:
             yield from self._stand_ins[slot]
         yield None
 
+    def _own_beneath(self, slot: str) -> Item | None:
+        """What the DNA sets under a suit's part, if that can take the part's place."""
+        with suppress(TanneryError):
+            if isinstance(own := self._look.own(slot), Item) and self._suits(own):
+                return own
+        return None
+
     def _origin(self, slot: str, value: SlotValue | None) -> tuple[Origin, Path | None]:
         if slot in self._changes:
             return "fixed", None
-        if slot not in self._items or value is self._items[slot]:
+        if (
+            slot not in self._items
+            or value is self._items[slot]
+            or (value and value is self._own_beneath(slot))
+        ):
             return "kept", None
         return "nearest" if value else "nothing fits", self._items[slot].path
