@@ -17,6 +17,7 @@ OPTIONS = {
     "edit": "",
     "lock": "",
     "add": "f",
+    "move": "k",
     "diff": "s:",
     "revert": "ak",
     "sync": "f",
@@ -108,6 +109,9 @@ class Command:
     def head(self, name):
         return len(self.depot.get(name, ()))
 
+    def is_deleted(self, name):
+        return name in self.depot and self.depot[name][-1] is None
+
     def had(self, name):
         return bytes.fromhex(self.depot[name][self.workspace["have"][name] - 1])
 
@@ -158,7 +162,8 @@ class Command:
         for name in self.names(specs, known, "no such file(s)."):
             fields = {"isMapped": ""}
             if name in self.depot:
-                fields |= {"headAction": "edit", "headType": self.kind(name), "headRev": str(self.head(name))}
+                action = "move/delete" if self.is_deleted(name) else "edit"
+                fields |= {"headAction": action, "headType": self.kind(name), "headRev": str(self.head(name))}
             if name in self.workspace["have"]:
                 fields["haveRev"] = str(self.workspace["have"][name])
             if ours := self.workspace["open"].get(name):
@@ -202,7 +207,7 @@ class Command:
         for name in self.names(specs, None, "", literal="-f" in options):
             if not os.path.isfile(self.local(name)):
                 raise Misuse(f"{name} is added before it exists, so its type would be a guess")
-            if name in self.depot:
+            if name in self.depot and not self.is_deleted(name):
                 self.note(f"//depot/{name} - can't add existing file")
             elif name.startswith("ignored/"):
                 # The server announces it before the client turns it down.
@@ -212,6 +217,27 @@ class Command:
             else:
                 self.workspace["open"][name] = {"action": "add", "change": "default", "lock": False}
                 self.stat(name, action="add")
+
+    def move(self, options, specs):
+        if "-k" not in options or len(specs) != 2 or specs[0].endswith("...") != specs[1].endswith("..."):
+            raise Misuse("a move that is not of one file or folder, on the server alone")
+        opened = self.workspace["open"]
+        source, target = (name.removesuffix("...") for name in self.names(specs, None, ""))
+        for name in [name for name in self.opened(specs[:1]) if opened[name]["action"] != "move/delete"]:
+            new, ours = target + name[len(source) :], opened[name]
+            origin = ours.get("origin", name)
+            if new != origin and (new in opened or (new in self.depot and not self.is_deleted(new))):
+                self.note(f"//depot/{new} - can't move to an existing file")
+                continue
+            del opened[name]
+            if ours["action"] == "add":
+                opened[new] = ours
+            elif new == origin:
+                opened[new] = {"action": "edit", "change": ours["change"], "lock": ours["lock"]}
+            else:
+                opened[origin] = {"action": "move/delete", "change": ours["change"], "lock": ours["lock"]}
+                opened[new] = ours | {"action": "move/add", "origin": origin}
+            self.stat(new, action=opened[new]["action"])
 
     def diff(self, options, specs):
         if options.get("-s") not in ("a", "e"):
@@ -241,6 +267,11 @@ class Command:
                     self.error(f"{spec} - file(s) up-to-date.")
                 elif "-f" not in options and os.path.exists(path) and os.stat(path).st_mode & 0o200:
                     self.error(f"Can't clobber writable file {path}", FAILED)
+                elif self.depot[name][wanted - 1] is None:
+                    del have[name]
+                    os.chmod(path, 0o644)
+                    os.remove(path)  # noqa: PTH107
+                    self.stat(name, action="deleted")
                 else:
                     have[name] = wanted
                     self.put(name, self.had(name))
@@ -275,8 +306,12 @@ class Command:
             raise Misuse("a submit that is not of a numbered change")
         number, have = options["-c"], self.workspace["have"]
         names = [name for name, ours in self.workspace["open"].items() if ours["change"] == number]
+        origins = {self.workspace["open"][name].get("origin") for name in names} - {None}
+        if origins != {name for name in names if self.workspace["open"][name]["action"] == "move/delete"}:
+            raise Misuse("a submit of half a move")
         is_blocked = any(
-            have.get(name, 0) != self.head(name) or any(theirs["lock"] for _, theirs in self.others(name))
+            (have.get(name, 0) != self.head(name) and not self.is_deleted(name))
+            or any(theirs["lock"] for _, theirs in self.others(name))
             for name in names
         )
         if self.server["rejects"] or is_blocked or not names:
@@ -284,7 +319,10 @@ class Command:
             return self.error(
                 f"{reason}\nSubmit failed -- fix problems then use 'p4 submit -c {number}'.", FAILED
             )
-        for name in names:
+        for name in origins:
+            self.depot[name].append(None)
+            del have[name], self.workspace["open"][name]
+        for name in set(names) - origins:
             self.depot.setdefault(name, []).append(read(self.local(name)).hex())
             have[name] = self.head(name)
             del self.workspace["open"][name]

@@ -257,7 +257,7 @@ class PerforceTeam(Team):
         self.set(rejects="The branch is frozen")
 
     def on_server(self):
-        return set(self.server["depot"])
+        return {name for name, revisions in self.server["depot"].items() if revisions[-1] is not None}
 
     def opened(self):
         assert self.server["pending"] == {}

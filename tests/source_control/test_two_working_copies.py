@@ -8,7 +8,7 @@ import pytest
 import tannery
 from blender_scenes import arm, cube, export, material_on, new_scene, select, skinned_ball, texture_node
 from source_control.teams import alone, only, save, share, texts, write
-from tannery import TanneryError, gamex
+from tannery import TanneryError, gamex, references
 from tannery.project import history
 from tannery.project.project import project_for
 from tannery.project.source_control import client, one_command, operations, warn_of_holders
@@ -282,3 +282,59 @@ def test_subversion_locks_a_missing_file_and_notices_a_stolen_lock(team, heard):
     with pytest.raises(TanneryError, match="held by bruno"):
         save(ada, Hat="3")
     assert (ada / "Hat.glb").read_text() == "2"
+
+
+def share_a_hat(team):
+    ada = team.root
+    files = {
+        "Old @1/Hat.glb": "hat",
+        "Old @1/deep/Cap.glb": "cap",
+        "Hat.item.wsk": '<WolfskinItem version="1"><Version mesh="Old @1/Hat.glb"/></WolfskinItem>',
+    }
+    for name, text in files.items():
+        history.save(project_for(ada), ada / name, text.encode())
+    operations.submit([ada], "Start", alone)
+    operations.get_latest([team.be("bruno")], alone)
+    return ada, team.root
+
+
+def test_a_move_reaches_a_teammate_whole_or_not_at_all(team):
+    ada, bruno = share_a_hat(team)
+    operations.lock([bruno / "Hat.item.wsk"])
+    project = project_for(team.be("ada"))
+    with pytest.raises(TanneryError, match="held by bruno"):
+        references.move(project, "Old @1", "new/Hats @2")
+    assert team.opened() == set() and not (ada / "new").exists()
+    operations.revert([team.be("bruno")], alone)
+
+    team.be("ada")
+    write(ada / "Old @1/notes.txt", "not for the server")
+    references.move(project, "Old @1", "new/Hats @2")
+    references.move(project, "new/Hats @2/Hat.glb", "Fedora.glb")
+    with pytest.raises(TanneryError, match="part of a move"):
+        operations.submit([ada / "Fedora.glb"], "Half", alone)
+    with pytest.raises(TanneryError, match="Move it back"):
+        operations.revert([ada], alone)
+    operations.submit([ada], "Tidy up", alone)
+    assert team.on_server() == {"Fedora.glb", "new/Hats @2/deep/Cap.glb", "Hat.item.wsk"}
+    assert team.opened() == set() and (ada / "new/Hats @2/notes.txt").exists()
+
+    operations.get_latest([team.be("bruno")], alone)
+    assert 'mesh="Fedora.glb"' in (bruno / "Hat.item.wsk").read_text()
+    assert {path.name for path in bruno.rglob("*.glb")} == {"Fedora.glb", "Cap.glb"}
+
+
+def test_a_move_can_be_taken_back_and_may_change_only_letter_case(team):
+    project = project_for(ada := team.root)
+    operations.submit(save(ada, Hat="hat"), "Start", alone)
+    references.move(project, "Hat.glb", "Cap @2.glb")
+    references.move(project, "Cap @2.glb", "Hat.glb")
+    operations.revert([ada], alone)
+    assert team.opened() == set() and (ada / "Hat.glb").read_text() == "hat"
+    if team.name == "Perforce":
+        with pytest.raises(TanneryError, match="letter case"):
+            references.move(project, "Hat.glb", "HAT.glb")
+    else:
+        references.move(project, "Hat.glb", "HAT.glb")
+        operations.submit([ada], "Shout", alone)
+        assert (team.on_server(), team.opened()) == ({"HAT.glb"}, set())

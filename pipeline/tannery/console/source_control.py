@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from tannery.assets import capture
+from tannery.assets.following import with_unexported_edits
 from tannery.assets.linked_files import files_needed_by, textures_of
 from tannery.assets.refreshing import following_files, show_files
-from tannery.assets.scene import Scene
 from tannery.console.session import current_scene, resolve_paths, selected_assets
 from tannery.dcc_helpers import host_is_running
 from tannery.errors import TanneryError
@@ -45,7 +44,7 @@ def submit(message: str, paths: Paths = None) -> list[Path]:
     if not host_is_running():
         return operations.submit(chosen, message, files_needed_by)
     scene = current_scene()
-    for path in _with_unexported_edits(scene, chosen):
+    for path in with_unexported_edits(scene, lambda file: any(map(file.is_relative_to, chosen))):
         cause = "nothing is submitted, because the scene's copy has unexported edits"
         raise TanneryError(cause, path, fix="Export it first.")
     # Git has to fetch teammates' work before it can send ours.
@@ -66,19 +65,6 @@ def _chosen(paths: Paths) -> list[Path]:
         clips = () if asset.pieces else scene.records[asset.skeleton].clips.values()
         files += [asset.path, *(clip.path for clip in clips if not clip.plain)]
     return files
-
-
-def _with_unexported_edits(scene: Scene, chosen: list[Path]) -> Iterable[Path]:
-    def is_chosen(path: Path) -> bool:
-        return any(map(path.is_relative_to, chosen))
-
-    for asset in scene.recorded_assets():
-        path = scene.path_of(asset.nodes[0])
-        if path and is_chosen(path) and capture.is_modified(scene, asset):
-            yield path
-    for node, record in scene.records.items():
-        if clips := {name: clip.path for name, clip in record.clips.items() if is_chosen(clip.path)}:
-            yield from (clips[name] for name in capture.modified_clips(scene, node) if name in clips)
 
 
 def _shown_in_scene(files: list[Path]) -> list[Path]:

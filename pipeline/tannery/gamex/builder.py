@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
-from urllib.parse import quote
 
 import numpy as np
 
 from tannery.gamex import container
+from tannery.gamex.links import uri_of
 from tannery.gamex.spec import COMPONENT_TYPES, ELEMENT_SIZES, EXTENSION, filled
 from tannery.model import Array, Json
-from tannery.project.paths import relative
 
 VERTEX_DATA, INDEX_DATA = 34962, 34963
 _COMPONENT_CODES = {np.dtype(name): code for code, name in COMPONENT_TYPES.items()}
@@ -62,8 +60,7 @@ class Builder:
             self.extend(item, EXTENSION, content)
 
     def uri(self, path: Path) -> str:
-        link = relative(path, self.folder)
-        return path.as_uri() if Path(link).is_absolute() else quote(os.fsencode(link))
+        return uri_of(path, self.folder)
 
     def view(self, data: bytes | Array, target: int | None = None) -> int:
         block = (

@@ -30,13 +30,13 @@ def pack(tree: Json, blocks: Sequence[bytes | memoryview]) -> bytes:
 def unpack(data: bytes, path: Path) -> tuple[Json, memoryview | None]:
     if data.startswith(b"glTF"):
         text, binary = _chunks(memoryview(data), path)
-        return _parse(text, path), binary
+        return parse_json(text, path), binary
     if data.startswith(_LFS_POINTER):
         raise TanneryError("this is a Git LFS pointer, not the file itself", path, fix="Run 'git lfs pull'.")
     if not decode_text(data[:1024]).lstrip().startswith("{"):
         fix = RESTORE_FIX if path.suffix.lower() in (".glb", ".gltf", ".bak") else _OTHER_FORMAT_FIX
         raise TanneryError("this is not a glTF file" if data else "the file is empty", path, "byte 0", fix)
-    return _parse(memoryview(data), path), None
+    return parse_json(memoryview(data), path), None
 
 
 def _chunks(data: memoryview, path: Path) -> tuple[memoryview, memoryview | None]:
@@ -66,7 +66,7 @@ def _chunks(data: memoryview, path: Path) -> tuple[memoryview, memoryview | None
     return chunks[b"JSON"], chunks.get(b"BIN\0")
 
 
-def _parse(text: memoryview, path: Path) -> Json:
+def parse_json(text: memoryview, path: Path) -> Json:
     if len(text) > MAX_JSON_BYTES:
         cause = f"the JSON has {len(text):,} bytes, over the limit of {MAX_JSON_BYTES:,}"
         raise TanneryError(cause, path, fix="Save it as .glb, or split it into smaller files.")

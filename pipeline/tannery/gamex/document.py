@@ -4,22 +4,19 @@ from __future__ import annotations
 
 import base64
 import math
-import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote_to_bytes
 
 import numpy as np
 
 from tannery.errors import TanneryError
 from tannery.gamex import spec
 from tannery.gamex.container import RESTORE_FIX, unpack
+from tannery.gamex.links import is_file_link, path_of
 from tannery.model import Array, Json
 from tannery.project.files import read_bytes
-from tannery.project.paths import resolve
 
 
 class Corrupt(TanneryError):
@@ -79,9 +76,7 @@ class Document:
         if not is_file_link(uri):
             cause = f"'{uri[:80]}' is not a local file"
             raise TanneryError(cause, self.path, fix="Save it beside this file and link to it there.")
-        # What is left of file://server/share is a UNC path.
-        uri = re.sub(r"^file:(//(localhost)?(/(?=[a-z]:)|(?=/)|(?=[a-z]:)))?", "", uri, flags=re.IGNORECASE)
-        return resolve(os.fsdecode(unquote_to_bytes(uri)), self.folder)
+        return path_of(uri, self.folder)
 
     def embedded(self, image: Json) -> bytes | None:
         """An image's bytes, if they are in the file. Any number of materials share the one copy."""
@@ -154,10 +149,6 @@ class Document:
         if start < 0 or stride < width or start + (shape[0] - 1) * stride + width > len(data):
             raise ValueError(f"data runs past the end of bufferViews[{place['bufferView']}]")
         return np.ndarray(shape, dtype, data, start, (stride, dtype.itemsize))
-
-
-def is_file_link(uri: str) -> bool:
-    return uri[:5].lower() == "file:" or not re.match(r"[A-Za-z][\w+.-]+:", uri)
 
 
 def numbers(value: object, count: int) -> tuple[float, ...]:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from tannery.gamex import spec
-from tannery.gamex.document import Document, host_data_of, is_file_link, json_object, numbers
+from tannery.gamex.document import Document, host_data_of, json_object, numbers
+from tannery.gamex.links import is_file_link
 from tannery.model import Image, Json, Material, Texture
 from tannery.model.material import DEFAULT_VALUES, TEXTURE_CHANNELS, sniff_format
 

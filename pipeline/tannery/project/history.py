@@ -92,7 +92,7 @@ def save_generated(project: Project, files: Mapping[Path, bytes], overwrite: boo
                     )
             # A project on a read-only share can still be built from.
             with contextlib.suppress(TanneryError):
-                _write_state(receipts[path], digest(data).encode())
+                write_state(receipts[path], digest(data).encode())
 
 
 def save_recovery(project: Project, path: Path, encode: Callable[[Path], bytes]) -> Path:
@@ -174,11 +174,11 @@ def _keep(folder: Path, name: str, encode: Callable[[Path], bytes]) -> Path:
     # Windows' clock ticks slowly enough for two saves to get one time.
     while (target := folder / f"{datetime.now(timezone.utc).strftime(_STAMP)}.{name}").exists():
         pass
-    _write_state(target, data)
+    write_state(target, data)
     return target
 
 
-def _write_state(path: Path, data: bytes) -> None:
+def write_state(path: Path, data: bytes) -> None:
     write_atomically(path, data)
     for state in (parent for parent in path.parents if parent.name == STATE_FOLDER):
         if not (state / ".gitignore").exists():

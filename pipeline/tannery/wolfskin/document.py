@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar, TypeVar
@@ -12,6 +12,8 @@ from tannery.errors import TanneryError
 from tannery.project import history
 from tannery.project.files import digest, file_digest, read_bytes
 from tannery.project.paths import PathLike
+from tannery.project.project import Project
+from tannery.wolfskin import xml_edit
 from tannery.wolfskin.encoding import Encoding, decode
 from tannery.wolfskin.library import Library
 from tannery.wolfskin.limits import MAX_BYTES
@@ -74,6 +76,11 @@ class Document:
         self._saved_text, self._saved_data = self.text, data
         return written
 
+    def append(self, tag: str, attributes: Mapping[str, str]) -> None:
+        """Unchecked: for an element that names a file which is saved along with this one."""
+        root = self._root()
+        self.text = xml_edit.insert(self.text, root, len(root.children), xml_edit.element(tag, attributes))
+
     def _data(self) -> bytes:
         if self._saved_data is not None and not self.modified:
             return self._saved_data
@@ -119,3 +126,14 @@ class Document:
         return [
             found.error for found in problems if found.severity == "error" and found.error.file == self.path
         ]
+
+
+def save_documents(project: Project, documents: Sequence[Document]) -> list[Path]:
+    """In order, with one check-out. A file that is held, read-only or changed on disk stops them all."""
+    files = {document.path: document._data() for document in documents}
+    for document in documents:
+        document._require_no_outside_change(files[document.path])
+    written = history.save_all(project, files)
+    for document in documents:
+        document._saved_text, document._saved_data = document.text, files[document.path]
+    return written

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from tannery.project.project import Project
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Slot
-from tannery.wolfskin.hints import Hint, SlotFolderHint, SuffixTagHint
+from tannery.wolfskin.hints import HINT_TAGS, Hint, SlotFolderHint, SlotNameHint, SuffixTagHint
 from tannery.wolfskin.reader import Reader, attribute
 from tannery.wolfskin.xml_tree import Node
 
@@ -16,27 +16,39 @@ def read_hints(
 ) -> Iterator[Hint]:
     first_lines: dict[object, int] = {}
     for section in sections:
-        for node in reader.children(section, ("SlotFolderHint", "SuffixTagHint")):
-            hint = _read_hint(reader, node, slots, project)
+        for node in reader.children(section, HINT_TAGS):
+            hint = read_hint(reader, node, slots, project)
             if hint is None:
                 continue
-            subject = hint.folder if isinstance(hint, SlotFolderHint) else hint.suffix
+            subject = _subject(hint)
             if subject in first_lines:
                 fix = f"Remove it, or the one on line {first_lines[subject]}."
-                reader.warn(node, f"there is a second hint for '{subject}'", fix)
+                reader.warn(node, f"there is a second hint for '{subject[0]}'", fix)
             first_lines.setdefault(subject, node.line)
             yield hint
 
 
-def _read_hint(reader: Reader, node: Node, slots: Mapping[str, Slot], project: Project) -> Hint | None:
+def read_hint(reader: Reader, node: Node, slots: Mapping[str, Slot], project: Project) -> Hint | None:
     if node.tag == "SuffixTagHint":
         reader.check_leaf(node, ("suffix", "tags"))
         suffix, tags = attribute(node, "suffix"), reader.words(node, "tags")
         return SuffixTagHint(suffix, tags, node.line) if suffix and tags else None
-    reader.check_leaf(node, ("defaultFolder", "slot"))
-    slot = reader.slot(node, "slot", slots, EQUIPPABLE_SLOTS)
-    folder = attribute(node, "defaultFolder")
-    if not slot or not folder:
-        return None
     # The folder need not exist: source control drops empty ones.
-    return SlotFolderHint(project.resolve(folder), slot.name, node.line)
+    written = attribute(node, "defaultFolder")
+    folder = project.resolve(written) if written else None
+    if node.tag == "SlotFolderHint":
+        reader.check_leaf(node, ("defaultFolder", "slot"))
+        slot = reader.slot(node, "slot", slots, EQUIPPABLE_SLOTS)
+        return SlotFolderHint(folder, slot.name, node.line) if slot and folder else None
+    reader.check_leaf(node, ("pattern", "slot"), ("defaultFolder",))
+    slot, pattern = reader.slot(node, "slot", slots, ("ItemSlot",)), attribute(node, "pattern")
+    if "/" in pattern or "\\" in pattern:
+        reader.error(node, f"the pattern '{pattern}' has a folder in it", "Put that in 'defaultFolder'.")
+        return None
+    return SlotNameHint(pattern, slot.name, folder, node.line) if slot and pattern else None
+
+
+def _subject(hint: Hint) -> tuple[object, ...]:
+    if isinstance(hint, SlotNameHint):
+        return hint.pattern, hint.folder
+    return (hint.folder if isinstance(hint, SlotFolderHint) else hint.suffix,)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from tannery.errors import TanneryError
@@ -74,6 +74,24 @@ def move(text: str, parent: Node, source: int, target: int) -> str:
     blocks = [text[start:end] for start, end in pairwise(boundaries)]
     blocks.insert(target, blocks.pop(source))
     return text[: boundaries[0]] + "".join(blocks) + text[boundaries[-1] :]
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The element and all within it, in the text's order. Edited in reverse, their offsets stay true."""
+    yield node
+    for child in node.children:
+        yield from walk(child)
+
+
+def indent_of(text: str, node: Node) -> str:
+    return _line_start(text, node).lstrip("\r\n")
+
+
+def reindent(text: str, node: Node, former: str) -> str:
+    """Shifts the inner lines of an element that was indented by `former` to where it stands now."""
+    indent = indent_of(text, node)
+    inner = re.sub(rf"(\r\n?|\n){former}", lambda found: found[1] + indent, text[node.start : node.end])
+    return replace(text, node, inner)
 
 
 def _boundaries(text: str, parent: Node) -> list[int]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
 import tempfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -81,6 +82,7 @@ class _Upstream:
 
 class GitLfs:
     name = _NAME
+    can_respell = True
 
     def __init__(self, top: Path, timeout: float) -> None:
         self._top = top
@@ -109,7 +111,16 @@ class GitLfs:
         holders = {name_key(path): who for path, who in theirs.items()}
         newer = set(map(name_key, incoming))
 
+        left = (committed - staged) & ours
+        arrived = self._arrivals(head, ours) if staged - committed else {}
+        # Servers differ on whether a lock has a letter case, so a respelled file goes on using its old one.
+        mine = ours | {new for new, old in arrived.items() if name_key(new) == name_key(old)}
+        respelled = {name_key(path) for path in staged - committed}
+        left = {path for path in left if not path.exists() or name_key(path) in respelled}
+
         def state(path: Path) -> State:
+            if path in left:
+                return "missing"
             if path not in committed:
                 return "added" if path in staged else "untracked"
             return "missing" if not path.exists() else "changed" if path in changed else "unchanged"
@@ -118,7 +129,12 @@ class GitLfs:
             FileStatus(path, "outside")
             if path in ignored
             else FileStatus(
-                path, state(path), path in ours, holders.get(name_key(path)), name_key(path) in newer
+                path,
+                state(path),
+                path in mine,
+                holders.get(name_key(path)),
+                name_key(path) in newer,
+                path in left or path in arrived,
             )
             for path in dict.fromkeys([*files, *listed])
         ]
@@ -142,6 +158,13 @@ class GitLfs:
         new = [file for file in files if file not in ignored]
         self._on(["add"], new)
         return new
+
+    def move(self, source: Path, target: Path, files: Sequence[FileStatus]) -> None:
+        self._run(["mv", "--", self._name(source), self._name(target)])
+        # No commit will ever release the lock on a name that the server never had.
+        if name_key(source) != name_key(target):
+            with contextlib.suppress(TanneryError):
+                self.release([replace(file, mine=True) for file in files if file.state == "added"])
 
     def revert(self, files: Sequence[FileStatus]) -> None:
         if self._unpushed() & {file.path for file in files}:
@@ -171,7 +194,11 @@ class GitLfs:
             raise TanneryError("the repository has no commit", self._top, fix="Push a first one with Git.")
         from_input = ["--pathspec-from-file=-", "--pathspec-file-nul"]
         feed = b"\0".join(map(os.fsencode, self._pathspecs(paths)))
-        self._run(["add", *from_input], TRANSFER_SECONDS, feed)
+        present = [file.path for file in files if file.state != "missing"]
+        if present:
+            self._run(
+                ["add", *from_input], TRANSFER_SECONDS, b"\0".join(map(os.fsencode, self._pathspecs(present)))
+            )
         # In a file, since a command line holds only so much.
         with tempfile.TemporaryDirectory(prefix="tannery-") as scratch:
             (log := Path(scratch, "message")).write_bytes(message.encode(errors="replace"))
@@ -210,6 +237,12 @@ class GitLfs:
         if newest and newest != self._newest and not self._commit(newest):
             self._run(["fetch", "--quiet", "--no-recurse-submodules", "--", remote, branch], TRANSFER_SECONDS)
         self._newest = newest
+
+    def _arrivals(self, head: str, ours: set[Path]) -> dict[Path, Path]:
+        """The old place of each file that was moved while we held it."""
+        answer = self._run(["diff", "--cached", "--name-status", "-M", "--diff-filter=R", "-z", head, "--"])
+        fields = [self._top / os.fsdecode(field) for field in answer.output.split(b"\0")]
+        return {new: old for old, new in zip(fields[1::3], fields[2::3], strict=False) if old in ours}
 
     def _incoming(self, head: str) -> set[Path]:
         if self._newest in (None, head):

@@ -22,6 +22,7 @@ class FileStatus:
     mine: bool = False  # checked out or locked here
     holder: str | None = None  # who has it in another working copy
     out_of_date: bool = False
+    moved: bool = False  # in a move that is not submitted: "missing" where it was, "added" where it is
 
     @property
     def is_tracked(self) -> bool:
@@ -33,7 +34,7 @@ class FileStatus:
 
     def __str__(self) -> str:
         facts = [
-            self.state,
+            ("moved away" if self.state == "missing" else "moved here") if self.moved else self.state,
             "checked out here" * self.mine,
             f"held by {self.holder}" if self.holder else "",
             "out of date" * self.out_of_date,
@@ -57,6 +58,7 @@ class Backend(Protocol):
     """
 
     name: str
+    can_respell: bool  # whether a move may change only letter case
 
     def status(self, files: Sequence[Path], folders: Sequence[Path], compare: bool) -> list[FileStatus]:
         """Of each of `files`, and of those in `folders` that the server or the working copy knows.
@@ -72,6 +74,9 @@ class Backend(Protocol):
 
     def add(self, files: Sequence[Path]) -> list[Path]:
         """Returns those that it added, which ignored ones are not."""
+
+    def move(self, source: Path, target: Path, files: Sequence[FileStatus]) -> None:
+        """A file or a whole folder, on disk too. `files` are those in it that it knows, all checked out."""
 
     def revert(self, files: Sequence[FileStatus]) -> None:
         """Drops local changes and releases the files. Added ones stay on disk."""

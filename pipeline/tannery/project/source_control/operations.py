@@ -75,7 +75,7 @@ def lock(paths: Sequence[Path]) -> list[Path]:
         for file in copy.controlled():
             if error := obstacle(file):
                 notify("error", error)
-            else:
+            elif not (file.moved and file.state == "missing"):
                 free.append(file)
         free = _claim(copy.backend, free)
         copy.report("locked", [file.path for file in free], "nothing was locked")
@@ -87,6 +87,9 @@ def revert(paths: Sequence[Path], linked: Linked) -> list[Path]:
     reverted: list[Path] = []
     for copy in _working_copies(paths):
         files = [f for f in copy.controlled(linked) if f.mine or f.state in ("added", "changed", "missing")]
+        for file in (file for file in files if file.moved):
+            cause = "nothing is reverted, because this file is part of a move that other files have followed"
+            raise TanneryError(cause, file.path, fix="Move it back first, with 'tannery move'.")
         replaced = [
             file.path for file in files if file.state in ("changed", "missing") and file.path.exists()
         ]
@@ -113,7 +116,7 @@ def get_latest(paths: Sequence[Path], linked: Linked) -> list[Path]:
             further = copy.status(sorted(links - {file.path for file in seen}))
             fetched += _update(copy, further)
             seen += further
-        missing = [file.path for file in seen if file.state == "missing" and file.path not in fetched]
+        missing = [file.path for file in seen if _is_lost(file) and file.path not in fetched]
         if missing:
             notify("warning", f"These are not on your disk, and Revert brings them back: {named(missing)}.")
         is_current = not missing and not any(file.out_of_date for file in seen)
@@ -138,12 +141,16 @@ def submit(paths: Sequence[Path], message: str, linked: Linked) -> list[Path]:
         sources = dict.fromkeys([*copy.paths, *(file.path for file in work)])
         links = set(copy.links_of(sources, linked)) - {file.path for file in work}
         work += [file for file in copy.status(sorted(links)) if file.has_local_work]
-        for file in (file for file in chosen if file.state == "missing"):
+        for file in (file for file in chosen if _is_lost(file)):
             fix = f"Bring it back with Revert, or delete it with your {copy.backend.name} client."
             notify("warning", TanneryError("it is not on disk, so it is left out", file.path, fix=fix))
-        for error in filter(None, map(obstacle, work)):
+        left = [file for file in chosen if file.moved and file.state == "missing"]
+        for file in (file for file in (*work, *left) if file.moved and copy.project.root not in copy.paths):
+            cause = "nothing is submitted, because this file is part of a move that other files have followed"
+            raise TanneryError(cause, file.path, fix="Submit the project's whole folder.")
+        for error in filter(None, map(obstacle, [*work, *left])):
             raise TanneryError(f"nothing is submitted, because {error.cause}", error.file, fix=error.fix)
-        work = _claim(copy.backend, work)
+        work = left + _claim(copy.backend, work)
         ending = f" as {copy.backend.submit(work, message.strip())}" if work else ""
         sent = [file.path for file in work]
         idle = [f for f in chosen if f.mine and f.state in ("unchanged", "untracked") and f.path not in sent]
@@ -168,6 +175,10 @@ def _working_copies(paths: Sequence[Path]) -> Iterator[_WorkingCopy]:
 def _is_anywhere(file: FileStatus) -> bool:
     is_known = file.is_tracked or file.has_local_work or file.mine or file.holder or file.out_of_date
     return bool(is_known) or file.path.exists()
+
+
+def _is_lost(file: FileStatus) -> bool:
+    return file.state == "missing" and not file.moved
 
 
 def _update(copy: _WorkingCopy, files: Sequence[FileStatus]) -> list[Path]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -30,6 +31,7 @@ _UNMAPPED = "not in client view"
 _OUTSIDE_ROOT = "is not under client's root"
 _ADDS = ("add", "move/add", "branch")
 _DELETES = ("delete", "move/delete")
+_MOVES = ("move/add", "move/delete")
 _EXCLUSIVE = re.compile(r"\+[^+]*l")
 
 
@@ -50,6 +52,7 @@ def escaped(name: str) -> str:
 
 class Perforce:
     name = _NAME
+    can_respell = False  # a server on Windows takes both names for one file
 
     def __init__(self, folder: Path, timeout: float) -> None:
         self._timeout = timeout
@@ -95,6 +98,24 @@ class Perforce:
         ) < len(files):
             raise _refusal(answer)
         return [file for file in files if actions[file] == "add"]
+
+    def move(self, source: Path, target: Path, files: Sequence[FileStatus]) -> None:
+        # With -k, p4 only keeps the books, so that a folder moves in one rename, with its untracked files.
+        def record(old: Path, new: Path) -> list[Record]:
+            specs = [str(Path(spec, "...")) if is_folder else spec for spec in self._specs([old, new])]
+            return self._run(["move", "-k", *specs])
+
+        is_folder, paths = source.is_dir(), [target / file.path.relative_to(source) for file in files]
+        try:
+            answer, records = record(source, target), self._fstat(paths)
+            for path in paths:
+                if records.get(name_key(path), {}).get("action") not in ("edit", *_ADDS):
+                    raise _refusal(answer, path)
+            source.rename(target)
+        except BaseException:
+            with contextlib.suppress(TanneryError):
+                record(target, source)
+            raise
 
     def revert(self, files: Sequence[FileStatus]) -> None:
         # With -a, p4 itself makes sure that a file of which there is no backup has no changes.
@@ -239,13 +260,15 @@ def _status(path: Path, record: Record, differs: bool) -> FileStatus:
     state: State = "changed" if differs else "unchanged"
     if action in _ADDS:
         state = "added"
-    elif "haveRev" not in record:
+    elif "haveRev" not in record and action not in _MOVES:
         state = "untracked"
     elif action in _DELETES or not path.exists():
         state = "missing"
     # An exclusive file is held with no otherLock, and two edits of a binary file cannot be merged either.
     holder = None if _is_ours_alone(record) else record.get("otherLock0") or record.get("otherOpen0")
-    return FileStatus(path, state, action not in (None, *_DELETES), holder, _is_behind(record))
+    return FileStatus(
+        path, state, action not in (None, *_DELETES), holder, _is_behind(record), action in _MOVES
+    )
 
 
 def _is_ours_alone(record: Record) -> bool:
@@ -268,6 +291,10 @@ def _is_live(record: Record) -> bool:
 def _is_behind(record: Record) -> bool:
     if "unresolved" in record:
         return True
+    if record.get("action") == "move/add":
+        return _is_on_server(record)
+    if record.get("action") == "move/delete":
+        return record.get("workRev", record.get("headRev")) != record.get("headRev")
     return record["haveRev"] != record.get("headRev") if "haveRev" in record else _is_on_server(record)
 
 

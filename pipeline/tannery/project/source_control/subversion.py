@@ -11,6 +11,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from tannery.errors import TanneryError
+from tannery.project.renaming import is_on_disk
 from tannery.project.source_control.client import (
     QUERY_SECONDS,
     TRANSFER_SECONDS,
@@ -46,6 +47,8 @@ class Entry:
     token: str | None = None  # of the lock that this working copy believes it has
     server_token: str | None = None
     owner: str | None = None
+    copied: bool = False
+    moved: bool = False  # only the top of what was moved says so, at both ends
 
 
 def read_entries(xml: bytes, top: Path) -> dict[Path, Entry]:
@@ -62,6 +65,8 @@ def read_entries(xml: bytes, top: Path) -> dict[Path, Entry]:
             entry.findtext("wc-status/lock/token"),
             entry.findtext("repos-status/lock/token"),
             entry.findtext("repos-status/lock/owner"),
+            local is not None and local.get("copied") == "true",
+            local is not None and ("moved-to" in local.attrib or "moved-from" in local.attrib),
         )
     return entries
 
@@ -75,12 +80,14 @@ def _parsed(xml: bytes) -> ElementTree.Element:
 
 class Subversion:
     name = "Subversion"
+    can_respell = True
 
     def __init__(self, top: Path, timeout: float) -> None:
         self._top = top
         self._timeout = timeout
         self._has_answered = False
         self._committed_folders = {top}
+        self._gone_from_server: set[Path] = set()
         # In the C locale, svn refuses every name with an accent.
         is_plain = os.name != "nt" and os.environ.get("LC_ALL") in ("C", "POSIX")
         self._client = Client(self.name, "svn", top, {"LC_ALL": "C.UTF-8"} if is_plain else {})
@@ -122,6 +129,14 @@ class Subversion:
         self._on(["add"], new)
         return new
 
+    def move(self, source: Path, target: Path, files: Sequence[FileStatus]) -> None:
+        if source.is_dir() and self._committed([source]) >= {source}:
+            # svn only moves a folder that is all of one revision. None of its files is out of date.
+            self._update([source])
+        # Only the source has a revision, so an @ in the target is taken as it is.
+        self._run(["move", "--parents", "--", self._name(source), self._name(target).removesuffix("@")])
+        self._committed_folders = {self._top}
+
     def revert(self, files: Sequence[FileStatus]) -> None:
         self._on(["revert"], [file.path for file in files if file.state != "unchanged"])
         self.release(files)
@@ -129,11 +144,17 @@ class Subversion:
     def get_latest(self, files: Sequence[FileStatus]) -> list[Path]:
         committed = self._committed(folder for file in files for folder in self._folders_above(file.path))
         # A new folder comes whole: fetching one file of it would leave it sparse for good.
-        targets = dict.fromkeys(self._first_new(file.path, committed) for file in files)
+        targets = dict.fromkeys(
+            self._first_new(file.path, committed - self._gone_from_server) for file in files
+        )
         return self._update(list(targets))
 
     def submit(self, files: Sequence[FileStatus], message: str) -> str:
-        paths = [file.path for file in files]
+        paths = [file.path for file in files if file.state != "missing"]
+        left = [file.path for file in files if file.state == "missing"]
+        # A folder that has moved away goes as a whole.
+        remaining = set(filter(is_on_disk, {folder for path in left for folder in self._folders_above(path)}))
+        left = list(dict.fromkeys(self._first_new(path, remaining | {self._top}) for path in left))
         above = {folder for path in paths for folder in self._folders_above(path)}
         if new := sorted(above - self._committed(above)):
             # A teammate may have added the same folder, such as a first "textures".
@@ -143,7 +164,7 @@ class Subversion:
         with tempfile.TemporaryDirectory(prefix="tannery-") as scratch:
             log, targets = Path(scratch, "message"), Path(scratch, "targets")
             log.write_bytes(re.sub(r"\r\n?", "\n", message).encode())
-            names = self._names([*new, *paths])
+            names = self._names([*left, *new, *paths])
             targets.write_bytes("\n".join(names).encode(_CODE_PAGE or "utf-8", "replace"))
             options = ["--file", str(log), "--encoding", "UTF-8", "--targets", str(targets)]
             self._run(["commit", "--depth", "empty", *options], TRANSFER_SECONDS)
@@ -157,9 +178,18 @@ class Subversion:
         state = (
             "untracked" if entry.item == "deleted" and path.exists() else _STATES.get(entry.item, "changed")
         )
+        moved = any(entries[place].moved for place in (path, *path.parents) if place in entries)
+        state = "added" if entry.copied and state in ("unchanged", "changed") else state
         has_lock = entry.token is not None and entry.token == entry.server_token
         holder = (entry.owner or "someone") if entry.server_token and not has_lock else None
-        return FileStatus(path, state, has_lock or state == "added", holder, entry.incoming != "none")
+        return FileStatus(
+            path,
+            state,
+            has_lock or state == "added",
+            holder,
+            entry.incoming != "none",
+            moved and state in ("added", "missing"),
+        )
 
     def _remote_entries(self, files: Sequence[Path], folders: Sequence[Path]) -> dict[Path, Entry]:
         """By folder, because svn connects anew for each target and says nothing of a file that it lacks."""
@@ -176,7 +206,15 @@ class Subversion:
         }
         shallow = [home for home in homes & committed if deep.isdisjoint([home, *home.parents])]
         query = ["--show-updates", "--verbose", "--ignore-externals", "--depth"]
-        return self._entries([*query, "immediates"], shallow) | self._entries([*query, "infinity"], deep)
+        entries = self._entries([*query, "immediates"], shallow) | self._entries([*query, "infinity"], deep)
+        # Of a folder that a teammate has moved, only the top says so.
+        self._gone_from_server |= {path for path, entry in entries.items() if entry.incoming == "deleted"}
+        return {
+            path: entry
+            if self._gone_from_server.isdisjoint(path.parents)
+            else replace(entry, incoming="deleted")
+            for path, entry in entries.items()
+        }
 
     def _update(self, targets: Sequence[Path]) -> list[Path]:
         entries = (
@@ -210,7 +248,7 @@ class Subversion:
             self._top / entry.get("path", "")
             for answer in self._on(["info", "--xml"], unknown, must_succeed=False)
             for entry in _parsed(answer.output).iter("entry")
-            if entry.findtext("wc-info/schedule") == "normal"
+            if entry.findtext("wc-info/schedule") == "normal" and entry.find("wc-info/copy-from-url") is None
         }
         return self._committed_folders
 

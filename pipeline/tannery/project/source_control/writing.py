@@ -39,15 +39,15 @@ def way_to_latest(file: FileStatus) -> str:
 
 def take(backend: Backend, files: Sequence[FileStatus]) -> list[FileStatus]:
     """Checks out all of the files or none. Returns those that were not ours before."""
-    _require_free(files)
+    require_free(files)
     wanted = [file for file in files if not file.mine and file.state != "outside"]
-    modes = _modes(wanted)
+    modes = modes_of(wanted)
     try:
         if wanted:
             backend.check_out(wanted)
     except TanneryError:
         # A teammate may have come first since the query.
-        _require_free(_give_back(backend, modes))
+        require_free(give_back(backend, modes))
         raise
     # A Git lock is its owner's in every clone, but only makes the file writable in one.
     for path in (file.path for file in files if file.mine):
@@ -67,13 +67,13 @@ def checked_out(project: Project, files: Sequence[Path], *, add: bool = True) ->
             yield
             return
         found = [file for file in backend.status(paths, (), compare=False) if add or file.is_tracked]
-        modes, before = _modes(found), {file.path: file_digest(file.path) for file in found}
+        modes, before = modes_of(found), {file.path: file_digest(file.path) for file in found}
         taken = take(backend, found)
         try:
             yield
         finally:
             written = {path for path, digest in before.items() if file_digest(path) != digest}
-            _give_back(backend, {file.path: modes[file.path] for file in taken if file.path not in written})
+            give_back(backend, {file.path: modes[file.path] for file in taken if file.path not in written})
             session.note(
                 backend,
                 "checked out",
@@ -83,7 +83,7 @@ def checked_out(project: Project, files: Sequence[Path], *, add: bool = True) ->
             session.note(backend, "added", _add(backend, new))
 
 
-def _require_free(files: Sequence[FileStatus]) -> None:
+def require_free(files: Sequence[FileStatus]) -> None:
     # The last file is the asset itself, which says more than one of its textures.
     for error in filter(None, map(obstacle, reversed(files))):
         raise error
@@ -97,13 +97,13 @@ def _add(backend: Backend, files: list[Path]) -> list[Path]:
         return []
 
 
-def _modes(files: Sequence[FileStatus]) -> dict[Path, int | None]:
+def modes_of(files: Sequence[FileStatus]) -> dict[Path, int | None]:
     return {
         file.path: stat.S_IMODE(file.path.stat().st_mode) if file.path.exists() else None for file in files
     }
 
 
-def _give_back(backend: Backend, modes: dict[Path, int | None]) -> list[FileStatus]:
+def give_back(backend: Backend, modes: dict[Path, int | None]) -> list[FileStatus]:
     """Releases those of the files that we have, and returns how they all stood."""
     found: list[FileStatus] = []
     try:
