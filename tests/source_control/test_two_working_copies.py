@@ -125,6 +125,7 @@ def test_the_commands_keep_odd_names_and_lose_nothing(team, cli, monkeypatch):
         "mine": False,
         "holder": None,
         "out_of_date": True,
+        "moved": False,
     }
     assert "has your changes, so it is kept" in cli("get-latest", code=1).stderr
     assert (bruno / ODD).read_text() == "behind the lock's back"

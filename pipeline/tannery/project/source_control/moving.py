@@ -59,8 +59,9 @@ class Mover:
             give_back(self._backend, {file.path: modes[file.path] for file in taken})
             raise
         with one_command() as session:
-            in_place = [file.path for file in taken if file.is_tracked and file not in self._moving]
-            session.note(self._backend, "moved", [file.path for file in self._moving])
+            moved = dict.fromkeys(file.path for file in self._moving)
+            in_place = [file.path for file in taken if file.is_tracked and file.path not in moved]
+            session.note(self._backend, "moved", list(moved))
             session.note(self._backend, "checked out", in_place)
 
     def move(self) -> None:
