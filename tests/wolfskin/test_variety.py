@@ -1,8 +1,9 @@
 """Rolling, switching and breeding, on vehicles: nothing here may depend on a config being for people."""
 
 import json
+import random
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import pytest
@@ -353,3 +354,18 @@ def test_console_functions(garage):
     assert console.breed_dnas(first, second, child, seed=1).genes["Wheels"] == wheels
     assert "Small" in first.read_text("utf-8")
     assert set(garage.library.solve(child).meshes) == {"Wheels"}
+
+
+def test_rules_that_run_in_many_circles_still_give_a_full_and_sound_dna(studio):
+    dice, slots, tags = random.Random(1), [f"S{number}" for number in range(10)], "ABCDEFGH"
+    rule = '<IfTagReject slot="{}" tag="{}" rejectSlot="{}" rejectTag="{}"/>'
+    rules = [rule.format(*map(dice.choice, [slots, tags] * 2)) for _ in range(150)]
+    declared = "".join(f'<ItemSlot slot="{slot}"/>' for slot in slots)
+    studio.config(*rules, slots=f'<FolderSlot slot="Human">{declared}</FolderSlot>')
+    for slot, number in product(slots, range(12)):
+        versions = (version("Mesh", " ".join(dice.sample(tags, 2))) for _ in range(1 + number % 3))
+        studio.item(f"{slot}_{number}", slot, *versions)
+    stock = Stock(studio.library, "Human.config.wsk")
+    for seed in range(3):
+        genes = roll(stock, seed).genes
+        assert len(studio.solve(**genes).meshes) == len(genes) >= 5

@@ -2,7 +2,8 @@
 
 Slots are decided after those that affect them, and an empty slot is always sound, so going back is rare: it
 takes a kept item, or rules that run in a circle. The search then jumps straight to a slot that is to blame,
-and tries only one of the items that the rules cannot tell apart.
+and tries only one of the items that the rules cannot tell apart. Where the rules are too tangled for that,
+a cautious search takes over, which needs no going back.
 """
 
 from __future__ import annotations
@@ -17,10 +18,14 @@ from tannery.errors import TanneryError
 from tannery.wolfskin.config import Rule
 from tannery.wolfskin.item import Item
 from tannery.wolfskin.priority import SlotValue
+from tannery.wolfskin.rules import Candidate, with_defaults
 from tannery.wolfskin.variety.look import winners
 from tannery.wolfskin.variety.stock import Stock, Values
 
-MAX_DEAD_ENDS = 2000
+# Effort is counted in rules looked at, not in time, so that a seed gives the same result everywhere.
+_FIRST_EFFORT = 20_000
+_MOST_EFFORT = 400_000
+_DEAD_END_EFFORT = 100
 
 # A slot's options, the best first, given the slots decided so far. Of those, only enums may matter.
 Offer = Callable[[str, Values], Iterable[SlotValue | None]]
@@ -40,19 +45,37 @@ def settle(stock: Stock, offer: Offer, kept: Values, excused: Iterable[Item], wi
     Each wish, for a value that shows, is granted if that can be done along with the wishes before it.
     """
     hidden, offer = frozenset(excused), _remembered(stock, offer)
-    if found := _Search(stock, offer, hidden.difference(wishes.values())).run({**kept, **wishes}):
+    if found := _search(stock, offer, hidden.difference(wishes.values()), {**kept, **wishes}).found:
         return found
-    search = _Search(stock, offer, hidden)
-    if not (found := search.run(kept)):
-        cause = "no way was found to" if search.dead_ends > MAX_DEAD_ENDS else "there is no way to"
-        cause += f" fill the other slots so that the locked {', '.join(search.failed)} can be solved"
+    search = _search(stock, offer, hidden, kept)
+    if not (found := search.found):
+        cause = "no way was found to" if search.gave_up else "there is no way to"
+        cause += (
+            f" fill the other slots so that the locked {', '.join(search.failed) or 'slots'} can be solved"
+        )
         raise TanneryError(
             cause, stock.config.path, fix="Unlock it, or see `tannery solve --explain` for the reason."
         )
     for slot, value in wishes.items():
-        if granted := _Search(stock, offer, hidden - {value}).run({**kept, slot: value}):
+        granted: Draft | None = found
+        if found.values[slot] is not value or value in hidden or stock.is_folder(slot):
+            share = _MOST_EFFORT // len(wishes)
+            granted = _search(stock, offer, hidden - {value}, {**kept, slot: value}, share).found
+        if granted:
             found, kept, hidden = granted, {**kept, slot: value}, hidden - {value}
     return found
+
+
+def _search(
+    stock: Stock, offer: Offer, excused: frozenset[Item], kept: Values, effort: int = _MOST_EFFORT
+) -> _Search:
+    """The first search to succeed, or to show that none can."""
+    search = _Search(stock, offer, excused, kept, _FIRST_EFFORT)
+    if search.gave_up:
+        search = _CautiousSearch(stock, offer, excused, kept, _FIRST_EFFORT)
+        if not search.found:
+            search = _Search(stock, offer, excused, kept, effort)
+    return search
 
 
 def _remembered(stock: Stock, offer: Offer) -> Offer:
@@ -78,20 +101,23 @@ class _Level:
 
 
 class _Search:
-    def __init__(self, stock: Stock, offer: Offer, excused: frozenset[Item]) -> None:
+    def __init__(
+        self, stock: Stock, offer: Offer, excused: frozenset[Item], kept: Values, effort: int
+    ) -> None:
         self._stock = stock
         self._offer = offer
         self._excused = excused
-        self._kept: Values = {}
+        self._kept = kept
         self._enums = [slot.name for slot in stock.config.required_enums]
         self._telling_tags = stock.rule_tags | stock.enum_tags
         self._kinds: dict[Item, Hashable] = {}
-        self.dead_ends = 0
+        self._effort_left = effort
         self.failed: dict[str, None] = {}  # kept slots that have been unsound
+        self.found = self._run()
+        self.gave_up = not self.found and self._effort_left < 0
 
-    def run(self, kept: Values) -> Draft | None:
-        self._kept = kept
-        draft = self._start(kept)
+    def _run(self) -> Draft | None:
+        draft = self._start(self._kept)
         levels: list[_Level] = []
         while draft and (slot := next((s for s in self._stock.order if s not in draft.values), None)):
             levels.append(_Level(slot, draft, self._options(slot, draft), self._limiters(slot)))
@@ -99,8 +125,8 @@ class _Search:
                 blamed = levels.pop().blamed
                 while levels and levels[-1].slot not in blamed:
                     levels.pop()
-                self.dead_ends += 1
-                if not levels or self.dead_ends > MAX_DEAD_ENDS:
+                self._effort_left -= _DEAD_END_EFFORT
+                if not levels or self._effort_left < 0:
                     return None
                 levels[-1].blamed |= blamed
         return draft
@@ -142,6 +168,8 @@ class _Search:
     def _next_draft(self, level: _Level) -> Draft | None:
         before = level.before
         for option in level.options:
+            if self._effort_left < 0:
+                break
             if (kind := self._kind(option)) in level.tried:
                 continue
             level.tried.add(kind)
@@ -184,6 +212,7 @@ class _Search:
                 continue
             can_show = bool(self._stock.versions(item, values))
             rules = self._rejections(slot, values) if can_show else set()
+            self._effort_left -= len(rules)
             involved = {slot, *self._enums, *(self._stock.config.rules[index].slot for index in rules)}
             involved.discard(self._stock.config.top)  # always filled, so never waited for
             if can_show and not involved <= values.keys():
@@ -200,7 +229,9 @@ class _Search:
             return item in self._excused
         config = self._stock.config
         rules = tuple(r for index, r in enumerate(config.rules) if index in rejections or not r.reject_slot)
-        best = winners(replace(config, rules=rules), values)[item.slot]
+        return self._is_outcome_sound(item, winners(replace(config, rules=rules), values)[item.slot])
+
+    def _is_outcome_sound(self, item: SlotValue | None, best: list[Candidate]) -> bool:
         return len(best) == 1 and not best[0].version.defect if best else item in self._excused
 
     def _rejections(self, slot: str, values: Values) -> set[int]:
@@ -224,6 +255,19 @@ class _Search:
             and item not in self._excused
             and all(rule.tag in version.tags for version in self._stock.versions(item, values))
         )
+
+
+class _CautiousSearch(_Search):
+    """Takes only what is sound if all later slots stay empty. It misses what needs a later slot filled."""
+
+    def _culprits(self, draft: Draft) -> set[str] | None:
+        values, config = draft.values, self._stock.config
+        if not with_defaults(config, {}).keys() <= values.keys():
+            return None  # enums and bools come first, and are never empty
+        is_sound = all(
+            self._is_outcome_sound(values[slot], best) for slot, best in winners(config, values).items()
+        )
+        return None if is_sound else set(values)
 
 
 def _has_tag(values: Values, slot: str, tag: str) -> bool:
