@@ -22,9 +22,13 @@ def is_file_link(uri: str) -> bool:
 
 
 def path_of(uri: str, folder: Path) -> Path:
+    return resolve(plain_path(uri), folder)
+
+
+def plain_path(uri: str) -> str:
     # What is left of file://server/share is a UNC path.
     uri = re.sub(r"^file:(//(localhost)?(/(?=[a-z]:)|(?=/)|(?=[a-z]:)))?", "", uri, flags=re.IGNORECASE)
-    return resolve(os.fsdecode(unquote_to_bytes(uri)), folder)
+    return os.fsdecode(unquote_to_bytes(uri))
 
 
 def uri_of(path: Path, folder: Path) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tannery.errors import TanneryError
 from tannery.gamex import spec
 from tannery.gamex.container import RESTORE_FIX
-from tannery.gamex.links import linking_objects, path_of, read_tree, uri_of, with_tree
+from tannery.gamex.links import linking_objects, plain_path, read_tree, uri_of, with_tree
 from tannery.model import Json
 from tannery.project.paths import fold
 from tannery.references.links import CannotFollow, Link, Linked, Relocation
@@ -42,7 +42,7 @@ def _files(file: Path, tree: Json, relocation: Relocation) -> Iterator[Link]:
     base = relocation.beside(file)
     for place, item in linking_objects(tree):
         written = item["uri"]
-        target = path_of(written, base.before)
+        target = relocation.resolve(plain_path(written), base.before)
         moved = relocation.after(target)
         if relocation.changes(target, base):
             item["uri"] = uri_of(moved, base.after)
