@@ -14,9 +14,10 @@ import numpy as np
 from tannery.errors import TanneryError
 from tannery.gamex import spec
 from tannery.gamex.container import RESTORE_FIX, unpack
-from tannery.gamex.links import is_file_link, path_of
+from tannery.gamex.links import is_file_link, plain_path
 from tannery.model import Array, Json
 from tannery.project.files import read_bytes
+from tannery.project.paths import resolve
 
 
 class Corrupt(TanneryError):
@@ -76,7 +77,7 @@ class Document:
         if not is_file_link(uri):
             cause = f"'{uri[:80]}' is not a local file"
             raise TanneryError(cause, self.path, fix="Save it beside this file and link to it there.")
-        return path_of(uri, self.folder)
+        return resolve(plain_path(uri), self.folder)
 
     def embedded(self, image: Json) -> bytes | None:
         """An image's bytes, if they are in the file. Any number of materials share the one copy."""

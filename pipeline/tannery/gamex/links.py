@@ -12,17 +12,13 @@ from tannery.errors import TanneryError, file_error
 from tannery.gamex import container, spec
 from tannery.model import Json
 from tannery.project.files import read_bytes, require_file
-from tannery.project.paths import relative, resolve
+from tannery.project.paths import relative
 
 _JSON_START = spec.GLB_HEADER.size + spec.CHUNK_HEADER.size
 
 
 def is_file_link(uri: str) -> bool:
     return uri[:5].lower() == "file:" or not re.match(r"[A-Za-z][\w+.-]+:", uri)
-
-
-def path_of(uri: str, folder: Path) -> Path:
-    return resolve(plain_path(uri), folder)
 
 
 def plain_path(uri: str) -> str:
