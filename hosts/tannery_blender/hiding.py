@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from tannery.dcc_helpers.interface import DELETED_BY_HIDING
 from tannery.model import Array
 from tannery.project.notifications import notify
 from tannery_blender import rna
@@ -76,7 +77,7 @@ def hiding_limitations(obj: Any) -> list[str]:
     with current_mesh(obj) as mesh:
         if not read_layer(mesh.attributes[_TAKEN]).any():
             return []
-    return [f"the faces that applying '{NAME}' deleted (Undo or tannery.restore brings them back)"]
+    return [DELETED_BY_HIDING]
 
 
 def _marked(mesh: Any) -> Any:

@@ -80,15 +80,20 @@ def test_undo_takes_the_hiding_back_with_its_dna(bpy, dresser, monkeypatch):
     assert export_all(bpy) == []
 
 
-def test_an_export_tells_of_faces_that_applying_the_modifier_deleted(bpy, dresser):
+def test_faces_that_applying_the_modifier_deleted_leave_the_source_only_when_asked(bpy, dresser, heard):
     dresser.sleeve(mesh=replace(marked_sleeve(), shapes={}))
     tannery.load_dna(dresser.dress())
     sleeve, glove = bpy.data.objects["Sleeve"], bpy.data.objects["Glove"]
     glove.modifiers.new(NAME, "NODES").node_group = sleeve.modifiers[NAME].node_group
-    for obj, told in ((glove, False), (sleeve, True)):
+    for obj, lost_faces in ((glove, False), (sleeve, True)):
         bpy.context.view_layer.objects.active = obj
         bpy.ops.object.modifier_apply(modifier=NAME)
         bpy.ops.object.mode_set(mode="EDIT")
-        export_all(bpy)
+        written = export_all(bpy)
         bpy.ops.object.mode_set(mode="OBJECT")
-        assert any("the faces that applying" in str(note) for note in tannery.recent_notifications()) == told
+        assert "Sleeve.gamex.glb" not in [path.name for path in written]
+        assert any("has lost the hidden faces" in note.text for note in heard) == lost_faces
+
+    assert [path.name for path in tannery.export_selected(overwrite=True)] == ["Sleeve.gamex.glb"]
+    sleeve.data.vertices[0].co.x += 0.1
+    assert [path.name for path in tannery.export_selected()] == ["Sleeve.gamex.glb"]

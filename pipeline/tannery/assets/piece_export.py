@@ -14,6 +14,7 @@ from tannery.assets.records import Record
 from tannery.assets.scene import Scene, SceneAsset
 from tannery.assets.skeleton_export import skeleton_file
 from tannery.dcc_helpers import Node
+from tannery.dcc_helpers.interface import DELETED_BY_HIDING
 from tannery.errors import TanneryError
 from tannery.lods.levels import Refresh
 from tannery.lods.status import statuses
@@ -35,8 +36,10 @@ def export_pieces(run: ExportRun, asset: SceneAsset, path: Path) -> None:
             return
     if len({scene.nodes[node].skeleton for node in asset.pieces} - {None}) > 1:
         raise TanneryError("its pieces use several skeletons", path, fix="Bind them all to one.")
-    if asset.skeleton is None and path == asset.path and not run.overwrite:
-        _require_no_skeleton(run, record, path)
+    if path == asset.path and not run.overwrite:
+        _require_hidden_faces(scene, shown, path)
+        if asset.skeleton is None:
+            _require_no_skeleton(run, record, path)
     skeleton_path = None if asset.skeleton is None else skeleton_file(run, asset.skeleton, path.parent)
     skeleton = scene.files.skeleton(skeleton_path)[0] if skeleton_path else None
     captured = capture.capture_pieces(scene, asset, shown, skeleton)
@@ -102,6 +105,15 @@ def _require_no_skeleton(run: ExportRun, record: Record | None, path: Path) -> N
     if original and original.skeleton_path:
         cause = f"in this scene it is no longer bound to the skeleton {original.skeleton_path.name}"
         raise TanneryError(cause, path, fix="Bind it again, or make it a static asset with overwrite=True.")
+
+
+def _require_hidden_faces(scene: Scene, shown: dict[Node, ShownPiece], path: Path) -> None:
+    for node, current in shown.items():
+        accepted = scene.records[node].prints.get("limitations", ()) if node in scene.records else ()
+        if DELETED_BY_HIDING in current.prints["limitations"] and DELETED_BY_HIDING not in accepted:
+            cause = f"'{current.piece.name}' has lost {DELETED_BY_HIDING}"
+            fix = "Undo that or import it again. To export it without them, use overwrite=True."
+            raise TanneryError(cause, path, fix=fix)
 
 
 def _report_moved_joints(run: ExportRun, node: Node, stored: Skeleton, part: Asset, path: Path) -> None:

@@ -17,6 +17,8 @@ from tannery.dcc_helpers.layers import Node as Node
 from tannery.model import Array, Clip, Components, Image, Json, Material, Piece, Skeleton
 
 T = TypeVar("T")
+# A limitation for which an export is refused, since a preview would reach the source.
+DELETED_BY_HIDING = "the hidden faces that applying Tannery's hiding deleted"
 
 
 @dataclass(frozen=True)
