@@ -1,4 +1,4 @@
-"""Loading, solving and proving a Wolfskin project of 1,000 and of 10,000 items.
+"""Loading, solving, proving, drawing and randomising in a Wolfskin project of 1,000 and of 10,000 items.
 
 python benchmarks/wolfskin.py
 """
@@ -17,13 +17,17 @@ from tannery.project.project import Project
 from tannery.wolfskin import Library, TieError, solver
 from tannery.wolfskin.catalog import Catalog
 from tannery.wolfskin.dna import dna_item, genes_of, space_of
+from tannery.wolfskin.drawing import Drawing
+from tannery.wolfskin.generator_reader import read_generator
 from tannery.wolfskin.proving.prover import findings
+from tannery.wolfskin.variety import Stock, breed, roll, switch
 
 SIZES = (1_000, 10_000)
 CONFIG = "Human.config.wsk"
 SLOTS = [f"Part{number}" for number in range(19)]
 IN_SUITS = SLOTS[:4]
 GENDERS = ("Male", "Female")
+STYLES = ("Punk", "Formal", "Sporty", "Rustic", "Regal", "Military")
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,8 @@ def config_text(wardrobe: Wardrobe, dice: random.Random) -> str:
     return f"""<WolfskinConfig version="1"><Slots><FolderSlot slot="Human">
         <EnumSlot slot="Gender" values="Male Female"/><BoolSlot slot="Wet"/>{slots(SLOTS[len(IN_SUITS) :])}
         <FolderSlot slot="Suit">{slots(IN_SUITS)}</FolderSlot>
-        </FolderSlot></Slots><Rules>{chr(10).join(rules)}</Rules></WolfskinConfig>"""
+        </FolderSlot></Slots><Rules>{chr(10).join(rules)}</Rules>
+        <Attributes><Attribute name="Style" tags="{" ".join(STYLES)}"/></Attributes></WolfskinConfig>"""
 
 
 def write_project(root: Path, wardrobe: Wardrobe, size: int) -> None:
@@ -87,7 +92,9 @@ def write_project(root: Path, wardrobe: Wardrobe, size: int) -> None:
                 for index, variant in enumerate(variants):
                     for gender in GENDERS:
                         (root / (mesh := f"{slot}/{number}_{index}_{gender}.gamex.glb")).touch()
-                        tags = " ".join([gender, *(f"Kind{kind}" for kind in variant)])
+                        tags = " ".join(
+                            [gender, STYLES[number % len(STYLES)], *(f"Kind{kind}" for kind in variant)]
+                        )
                         lines.append(f'<Version mesh="{mesh}" tags="{tags}"/>')
             head = f'<WolfskinItem version="1" config="{CONFIG}" slot="{slot}">'
             (root / slot / f"{number}.item.wsk").write_text("\n".join([head, *lines, "</WolfskinItem>"]))
@@ -117,6 +124,33 @@ def solving(catalog: Catalog, root: Path, count: int) -> Callable[[], None]:
     return solve_all
 
 
+def drawing(library: Library, catalog: Catalog) -> Callable[[], object]:
+    """From a generator that has up to 200 of each slot's items."""
+    choices = [f'<Choice slot="Gender" value="{gender}"/>' for gender in GENDERS]
+    for slot, found in catalog.items.items():
+        choices += [f'<Choice slot="{slot}" item="{slot}/{item.path.name}"/>' for item in found[:200]]
+    text = f'<WolfskinGenerator version="1" config="{CONFIG}">{"".join(choices)}</WolfskinGenerator>'
+    generator = read_generator(library, "Crowd.generator.wsk", text)
+
+    def draw() -> None:
+        source = Drawing(generator, 0, library.snapshot().item, library.project.root)
+        assert all(source.draw() for _ in range(1000))
+
+    return draw
+
+
+def randomising(library: Library, root: Path) -> dict[str, float]:
+    stock, seeds = Stock(library, CONFIG), range(10)
+    genes = [roll(stock, seed, fixed={"Gender": "Male"}).genes for seed in seeds]
+    dnas = [dna_item(stock.config, own, root / "Dna.item.wsk") for own in genes]
+    works: dict[str, Callable[[], object]] = {
+        "Roll one DNA": lambda: [roll(stock, seed) for seed in seeds],
+        "Switch one": lambda: [switch(stock, dna, {"Gender": "Female"}) for dna in dnas],
+        "Breed one": lambda: [breed(stock, dnas[seed], dnas[seed - 1], seed) for seed in seeds],
+    }
+    return {name: seconds(work, repeats=1) / len(seeds) for name, work in works.items()}
+
+
 def measure(root: Path, size: int) -> dict[str, float]:
     library = Library(Project(root))
     catalog = library.catalog(CONFIG)
@@ -126,6 +160,8 @@ def measure(root: Path, size: int) -> dict[str, float]:
         "Load every item": seconds(lambda: Library(Project(root)).catalog(CONFIG)),
         "Solve as many random DNAs": seconds(solving(catalog, root, size)),
         "Prove": seconds(lambda: findings(space_of(catalog), items.__getitem__)),
+        "Draw 1,000 DNAs": seconds(drawing(library, catalog), repeats=1),
+        **randomising(library, root),
     }
     edited = next(iter(catalog.items[SLOTS[-1]])).path
     edited.write_text(edited.read_text() + "\n<!-- edited -->")

@@ -1,6 +1,7 @@
 """Tannery: a character and animation pipeline for game teams.
 
-The public Python surface is `__all__` here, in `tannery.animation` and in `tannery.automator`.
+The public Python surface is `__all__` here, in `tannery.animation` and in `tannery.automator`;
+docs/reference.md has it in full.
 """
 
 from __future__ import annotations
@@ -21,12 +22,15 @@ if TYPE_CHECKING:
         validate_selected,
     )
     from tannery.console.characters import load_dna
+    from tannery.console.items import make_items, move_file, where_used
+    from tannery.console.lists import generate_dnas, list_dnas, spawn_dna
     from tannery.console.lods import generate_lods, selected_lods, set_lod_distances, show_lod
     from tannery.console.proofs import prove
     from tannery.console.session import open_project, recent_notifications
     from tannery.console.shaders import assign_shader
     from tannery.console.source_control import file_status, get_latest, lock, revert, submit
     from tannery.console.support import selftest
+    from tannery.console.variety import breed_dnas, randomise_dna, switch_dna
 
 # Lightest first: a name is looked for in each in turn.
 _CONSOLE_MODULES = (
@@ -36,6 +40,9 @@ _CONSOLE_MODULES = (
     "source_control",
     "characters",
     "proofs",
+    "lists",
+    "variety",
+    "items",
     "shaders",
     "animation",
     "support",
@@ -47,16 +54,22 @@ __all__ = [
     "animate",
     "apply_motion",
     "assign_shader",
+    "breed_dnas",
     "export_selected",
     "file_status",
+    "generate_dnas",
     "generate_lods",
     "get_latest",
     "import_assets",
+    "list_dnas",
     "load_dna",
     "lock",
+    "make_items",
+    "move_file",
     "open_project",
     "play_clip",
     "prove",
+    "randomise_dna",
     "read_rig_motion",
     "recent_notifications",
     "restore",
@@ -67,8 +80,11 @@ __all__ = [
     "selftest",
     "set_lod_distances",
     "show_lod",
+    "spawn_dna",
     "submit",
+    "switch_dna",
     "validate_selected",
+    "where_used",
 ]
 
 

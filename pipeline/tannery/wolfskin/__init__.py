@@ -2,9 +2,11 @@
 
 from tannery.wolfskin.config import Config, Rule
 from tannery.wolfskin.config_document import ConfigDocument
+from tannery.wolfskin.generator_document import GeneratorDocument
 from tannery.wolfskin.item import DeclaredOverride, Item
 from tannery.wolfskin.item_document import ItemDocument
 from tannery.wolfskin.library import Library, item_overrides
+from tannery.wolfskin.list_document import ListDocument
 from tannery.wolfskin.problems import Problem
 from tannery.wolfskin.regions import Faces
 from tannery.wolfskin.solution import Override, Solution, SolvedMesh, TieError
@@ -16,9 +18,11 @@ __all__ = [
     "ConfigDocument",
     "DeclaredOverride",
     "Faces",
+    "GeneratorDocument",
     "Item",
     "ItemDocument",
     "Library",
+    "ListDocument",
     "Override",
     "Problem",
     "Rule",
