@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from tannery.errors import TanneryError, suggest
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Config, Slot
 from tannery.wolfskin.item import DeclaredOverride, Item, Setting, Version
-from tannery.wolfskin.reader import ITEM_TAG, Reader, attribute
+from tannery.wolfskin.reader import ITEM_TAG, ReferringReader, attribute
 from tannery.wolfskin.references import References
 from tannery.wolfskin.region_reader import read_subparts
 from tannery.wolfskin.tags import version_tag_problems
@@ -24,10 +24,9 @@ def read_item(root: Node, path: Path, references: References, find_config: FindC
     return _ItemReader(path, references).read(root, find_config)
 
 
-class _ItemReader(Reader):
+class _ItemReader(ReferringReader):
     def __init__(self, path: Path, references: References) -> None:
-        super().__init__(path)
-        self._references = references
+        super().__init__(path, references)
         self._config: Config | None = None
         self._slot: Slot | None = None
 
@@ -54,15 +53,6 @@ class _ItemReader(Reader):
                 cause = f"an item for the {slot.kind} '{slot.name}' cannot hold <{node.tag}>"
                 self.block(node, cause, f"Use <{fits}> here, or give the item another slot.")
         return [node for node in nodes if node.tag == fits]
-
-    def _locate(self, node: Node, written: str, what: str, *, needed: bool = False) -> Path:
-        path = self._references.locate(written)
-        if fix := self._references.fix_if_missing(written):
-            (self.block if needed else self.error)(node, f"the {what} '{written}' does not exist", fix)
-        elif PureWindowsPath(written).anchor:
-            fix = f"Write '{self._references.project.relative(path)}'."
-            self.warn(node, f"the absolute path '{written}' will not work on other machines", fix)
-        return path
 
     def _is_repeat(self, node: Node, what: str, first_lines: dict[str, int]) -> bool:
         if what in first_lines:
