@@ -13,7 +13,7 @@ from tannery.character import build_inputs, list_sheet
 from tannery.character.sheet import compose_sheet
 from tannery.conformance import samples
 from tannery.model import Asset, Image, Material, Texture
-from wolfskin_files import Studio
+from wolfskin_files import Studio, values
 
 LIST = "Crowd.list.wsk"
 
@@ -108,6 +108,18 @@ def test_only_what_changed_is_built_again(studio, build, cli, monkeypatch):
     assert gamex.read(root / "out/Cy.glb").asset.clips
 
 
+def test_a_palette_rebuilds_only_those_who_wear_the_changed_colour(studio, build):
+    palette = studio.item("Red", "Palette", values(MainColor="#ff0000", SecondaryColor="#00ff00"))
+    wear(studio, "Cy", '<Override material="Cloth" parameter="DiffuseColor1" from="MainColor"/>')
+    for name in ("Ann", "Cy"):
+        studio.folder(name, "Human", Top=studio.root / f"{name}Top.item.wsk", Palette=palette)
+    build()
+    rewrite(palette, "#00ff00", "#008800")
+    assert build()["built"] == []
+    rewrite(palette, "#ff0000", "#880000")
+    assert build()["built"] == ["Cy"]
+
+
 def test_a_failing_dna_fails_alone_and_hand_work_stays(studio, build, cli):
     root = studio.root
     (root / "ann.png").unlink()
@@ -126,6 +138,7 @@ def test_a_failing_dna_fails_alone_and_hand_work_stays(studio, build, cli):
     cli("list", "prune", LIST, "Cy.item.wsk", "other/cy.item.wsk")
     assert "Cy.glb no longer belongs" in build()["said"]
     assert "folder" in cli("build", LIST, "-o", "Crowd.glb", code=2).stderr
+    assert "tannery generate" in cli("build", "Crowd.generator.wsk", "-o", "out", code=2).stderr
 
 
 @pytest.mark.blender

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from generator_files import choice, generator_text, list_text
 from tannery import TanneryError
 from tannery.console import lists as console
-from tannery.wolfskin import ItemDocument
+from tannery.wolfskin import ItemDocument, list_document
 from tannery.wolfskin.generator_document import GeneratorDocument
 from tannery.wolfskin.list_document import ListDocument
 from tannery.wolfskin.list_reader import read_list
@@ -97,6 +97,49 @@ def test_a_list_that_cannot_be_saved_gets_no_dna_files(studio, cli):
     (studio.root / LIST).chmod(0o444)
     assert "read-only" in cli("generate", GENERATOR, "-n", 2, code=1).stderr
     assert len(texts(studio)) == 1
+
+
+@pytest.mark.parametrize("failing", ["Crowd_003.item.wsk", LIST])
+def test_a_disk_that_fills_up_midway_leaves_no_new_dna(studio, cli, monkeypatch, failing):
+    console.generate_dnas(GENERATOR, 1)
+    before, write = texts(studio), list_document.write_atomically
+
+    def write_until_full(path, data):
+        if path.name == failing:
+            raise TanneryError("the disk is full", path)
+        write(path, data)
+
+    monkeypatch.setattr(list_document, "write_atomically", write_until_full)
+    assert "disk is full" in cli("generate", GENERATOR, "-n", 3, code=1).stderr
+    assert (texts(studio), len(console.list_dnas(LIST))) == (before, 1)
+
+
+def test_namesakes_are_reported_and_keep_their_own_seeds(studio, cli):
+    dnas = [studio.folder(name, "Human") for name in ("a/Ann", "b/ann", "Bob")]
+    cli("list", "add", LIST, *dnas)
+    assert "of that name on line 2" in cli("check", LIST).output
+    assert "Give its path" in cli("list", "prune", LIST, "Ann", code=1).stderr
+    before = list(map(read_list(studio.library, LIST).spawn, range(60)))
+    cli("list", "prune", LIST, dnas[0])
+    after = map(read_list(studio.library, LIST).spawn, range(60))
+    assert {old for old, new in zip(before, after, strict=True) if old != new} == {dnas[0]}
+    assert studio.library.check(LIST) == []
+
+
+def test_a_deleted_or_broken_dna_can_be_pruned_but_not_pulled(studio, cli, monkeypatch):
+    gone, broken = console.generate_dnas(GENERATOR, 2)
+    gone.unlink()
+    broken.write_text("<oops")
+    assert "is no DNA" in cli("list", "pull", LIST, broken, "-o", "Mayor.item.wsk", code=1).stderr
+    assert "Cap.item.wsk: this is an item" in cli("list", "add", LIST, "Cap.item.wsk", code=1).stderr
+    monkeypatch.chdir(studio.root / "meshes")
+    assert "Pruned 2" in cli("list", "prune", LIST, f"../Crowd/{gone.name}", broken).stdout
+
+
+@pytest.mark.parametrize(("name", "folder"), [("Forêt etc. ", "Forêt etc"), ("..", "DNA")])
+def test_a_lists_folder_has_a_name_that_windows_takes(studio, name, folder):
+    [drawn] = console.generate_dnas(GENERATOR, 1, into=f"{name}.list.wsk")
+    assert drawn == studio.root / folder / f"{folder}_001.item.wsk"
 
 
 def test_a_list_past_the_limit_is_refused_before_any_draw(studio, cli):

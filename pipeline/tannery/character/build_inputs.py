@@ -29,7 +29,8 @@ class BuildInputs:
 
     def fingerprint(self, solution: Solution, *options: object) -> str:
         """A path, wherever it stands, counts with its content and with that of the files it links to."""
-        return fingerprint([_tannery(), self._described([solution.meshes, solution.parameters, options])])
+        # Not the DNA's parameters: those that a mesh uses are in its overrides.
+        return fingerprint([_tannery(), self._described([solution.meshes, options])])
 
     def _described(self, value: object) -> object:
         if isinstance(value, Path):

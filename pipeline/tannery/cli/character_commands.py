@@ -103,6 +103,8 @@ def build(
     from tannery.wolfskin import Library
     from tannery.wolfskin.listing import LIST_ENDING
 
+    if dna.name.lower().endswith(".generator.wsk"):
+        raise click.UsageError("A generator cannot be built. Draw a list from it with 'tannery generate'.")
     if dna.name.lower().endswith(LIST_ENDING):
         from tannery.character.list_build import build_list
 

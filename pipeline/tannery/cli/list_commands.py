@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from tannery.project.notifications import notify
 
 if TYPE_CHECKING:
     from tannery.wolfskin import Library
+    from tannery.wolfskin.dna_list import DnaList
 
 _list_argument = click.argument("path", type=typed_path, metavar="LIST")
 
@@ -24,8 +26,10 @@ def _opened(path: Path, kind: str = "a list") -> tuple[Library, Path]:
     return Library(project), path
 
 
-def _path_or_name(dna: str) -> Path | str:
-    return path if (path := typed_path(dna)).is_file() else dna
+def _paths_or_names(dnas: Iterable[str], content: DnaList) -> list[Path | str]:
+    """An entry's path counts even if its file is gone."""
+    listed = {entry.path for entry in content.entries}
+    return [path if (path := typed_path(dna)) in listed or path.is_file() else dna for dna in dnas]
 
 
 def _old_or_new(path: Path) -> Path:
@@ -110,7 +114,7 @@ def _prune(path: Path, dnas: tuple[str, ...]) -> None:
     from tannery.wolfskin.list_document import ListDocument
 
     document = ListDocument.open(*_opened(path))
-    pruned = document.prune(*map(_path_or_name, dnas))
+    pruned = document.prune(*_paths_or_names(dnas, document.content))
     document.save()
     click.echo(f"Pruned {_counted(len(pruned))} from {shown(document.path)}.")
 
@@ -120,10 +124,12 @@ def _prune(path: Path, dnas: tuple[str, ...]) -> None:
 @click.option("-o", "--output", required=True, type=typed_path, metavar="FILE", help="A new .item.wsk file.")
 def _pull(path: Path, dna: str, output: Path) -> None:
     """Make a DNA a unique character: copy it to a file of its own, and prune it."""
+    from tannery.wolfskin.list_reader import read_list
     from tannery.wolfskin.listing import pull_out
 
     library, path = _opened(path)
-    made = pull_out(library, path, _path_or_name(dna), output)
+    (found,) = _paths_or_names([dna], read_list(library, path))
+    made = pull_out(library, path, found, output)
     click.echo(f"Wrote {shown(made)}. {shown(path)} no longer spawns it.")
 
 

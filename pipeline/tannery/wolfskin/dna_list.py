@@ -67,16 +67,16 @@ class DnaList:
 
     def spawn(self, seed: int | str) -> Path:
         """Each DNA rolls for the seed and the highest wins, so pruning one changes only its own seeds."""
-        if not (entries := self.approved):
+        if not self.approved:
             raise TanneryError("the list has no DNA", self.path, fix="Add some with 'tannery generate'.")
         namesakes: Counter[str] = Counter()
-
-        def roll(entry: Entry) -> int:
-            name = fold(entry.name)
-            namesakes[name] += 1
-            return Dice("spawn", seed, name, namesakes[name]).below(1 << 64)
-
-        winner = max(entries, key=roll)
+        rolls = []
+        for entry in self.entries:
+            # Pruned ones count too, or their namesakes would inherit their rolls.
+            namesakes[name := fold(entry.name)] += 1
+            if entry.approved:
+                rolls.append((Dice("spawn", seed, name, namesakes[name]).below(1 << 64), entry))
+        _, winner = max(rolls, key=lambda roll: roll[0])
         if winner.defect:
             raise winner.defect.with_traceback(None)
         return winner.path

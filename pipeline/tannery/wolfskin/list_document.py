@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from tannery.errors import TanneryError
 from tannery.project import history
+from tannery.project.files import digest, file_digest, require_writable, write_atomically
 from tannery.project.paths import PathLike
+from tannery.project.source_control import checked_out
 from tannery.wolfskin import xml_edit
 from tannery.wolfskin.dna_list import DnaList, Entry
 from tannery.wolfskin.document import Document
 from tannery.wolfskin.library import Library
 from tannery.wolfskin.limits import FORMAT_VERSION, MAX_BYTES, MAX_ELEMENTS
-from tannery.wolfskin.list_reader import APPROVED_TAG, PRUNED_TAG, read_list
+from tannery.wolfskin.list_reader import APPROVED_TAG, PRUNED_TAG, dna_fault, read_list
 from tannery.wolfskin.reader import LIST_TAG, attribute
 from tannery.wolfskin.xml_tree import Node
 
@@ -42,12 +45,15 @@ class ListDocument(Document):
 
     def add(self, *dnas: PathLike) -> list[Path]:
         """Approves DNAs that solve, also pruned ones. Returns those that were not approved before."""
-        known = {entry.path: entry.approved for entry in self.content.entries}
+        content = self.content
+        known = {entry.path: entry.approved for entry in content.entries}
         added = [
             path for path in dict.fromkeys(map(self.library.project.resolve, dnas)) if not known.get(path)
         ]
         for path in added:
             self.library.solve(path)
+            if fault := dna_fault(path, content.config, self.library.snapshot()):
+                raise TanneryError(f"this {fault}", path, fix="Name a DNA of the list's config.")
         with self._checked_edit():
             self._retag({path for path in added if path in known}, APPROVED_TAG)
             self.add_unsaved([path for path in added if path not in known])
@@ -80,12 +86,27 @@ class ListDocument(Document):
         self.text = xml_edit.replace(self.text, last, gap.join([first, *others]))
 
     def save_with(self, files: Mapping[Path, bytes]) -> None:
-        """Saves new DNAs and then the list. If the list cannot be saved, none of them is written."""
+        """Saves DNAs whose files do not exist yet, and then the list: all of them or none."""
         if len(data := self._data()) > MAX_BYTES:
             cause = f"the list would be over the limit of {MAX_BYTES:,} bytes"
             raise TanneryError(cause, self.path, fix=_START_ANOTHER)
         self._require_no_outside_change(data)
-        history.save_all(self.library.project, {**files, self.path: data})
+        project = self.library.project
+        changed = {**files, self.path: data} if self.modified else files
+        with checked_out(project, list(changed)):
+            if self.modified:
+                require_writable(self.path)
+                history.back_up(project, self.path)
+            try:
+                for path, content in changed.items():
+                    write_atomically(path, content)
+            except BaseException:
+                # Within the check-out, so that source control never hears of them.
+                if file_digest(self.path) != digest(data):
+                    for path in files:
+                        with contextlib.suppress(OSError):
+                            path.unlink()
+                raise
         self.save()
 
     def _retag(self, dnas: set[Path], tag: str) -> None:

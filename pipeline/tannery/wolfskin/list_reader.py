@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tannery.errors import TanneryError
-from tannery.project.paths import PathLike
+from tannery.project.paths import PathLike, fold
 from tannery.project.project import Project
 from tannery.wolfskin.config import Config
 from tannery.wolfskin.dna_list import DnaList, Entry
@@ -38,6 +38,7 @@ class _ListReader(ReferringReader):
         self.require_root(root, LIST_TAG)
         config = self._read_config(root, files.config)
         entries: dict[Path, Entry] = {}
+        by_name: dict[str, Entry] = {}
         for node in self.children(root, (APPROVED_TAG, PRUNED_TAG), closed=True):
             self.check_leaf(node, ("item",))
             if not (written := attribute(node, "item")):
@@ -50,17 +51,21 @@ class _ListReader(ReferringReader):
             if (first := entries.setdefault(entry.path, entry)) is not entry:
                 report = self.warn if first.approved == entry.approved else self.block
                 report(node, f"'{written}' is in the list twice", f"Remove this, or line {first.line}.")
+            elif entry.approved and (first := by_name.setdefault(fold(entry.name), entry)) is not entry:
+                cause = f"'{entry.name}' cannot be built beside the DNA of that name on line {first.line}"
+                self.warn(node, cause, "Rename one of them with 'tannery move'.")
         return DnaList(self.path, config, tuple(entries.values()), self.problems_by_line(), self.blocker)
 
     def _read_approved(self, node: Node, written: str, config: Config, files: Snapshot) -> Entry:
         with self.confined():
             path = self._locate(node, written, "DNA", needed=True)
-            if not self.blocker and (fault := _fault(path, config, files)):
+            if not self.blocker and (fault := dna_fault(path, config, files)):
                 self.block(node, f"'{written}' {fault}", "Correct that, or prune it from the list.")
             return Entry(path, node.line, approved=True, defect=self.blocker)
 
 
-def _fault(path: Path, config: Config, files: Snapshot) -> str | None:
+def dna_fault(path: Path, config: Config, files: Snapshot) -> str | None:
+    """Why the file is no DNA of this config, as words to follow its name."""
     if path.suffix.lower() != ".wsk":
         return "is not a Wolfskin file"
     try:

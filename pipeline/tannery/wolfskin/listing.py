@@ -93,6 +93,8 @@ def pull_out(library: Library, list_path: PathLike, dna: PathLike, target: PathL
     """Copies a DNA, given by path or name, to a new file, and prunes it so that no crowd has its twin."""
     document = ListDocument.open(library, list_path)
     (entry,) = document.find([dna])
+    if entry.defect:
+        raise entry.defect
     path = _new_path(library, target, DNA_ENDING)
     if os.path.lexists(path):
         raise TanneryError("the file already exists", path, fix="Choose another name.")
@@ -120,7 +122,8 @@ def _new_path(library: Library, given: PathLike, ending: str) -> Path:
 
 def _free_paths(library: Library, content: DnaList) -> Iterator[Path]:
     """In a folder beside the list. No number is used again, so a name always means one character."""
-    name = name_of(content.path)
+    # A dot in front would hide the files, and Windows has no folder that ends in a dot or a space.
+    name = name_of(content.path).strip(". ") or "DNA"
     folder = library.project.resolve(content.path.with_name(name))
     require_folder(folder)
     numbered = re.compile(re.escape(fold(name)) + r"_([0-9]{1,9})")
@@ -136,12 +139,7 @@ def _shortfall(generator: Path, drawing: Drawing, found: int, wanted: int) -> Ta
     if not drawing.exhausted:
         cause = f"{head}, but the search stopped at {found:,}, after {MAX_SETBACKS:,} dead ends in a row"
         return TanneryError(cause, generator, fix="Find the ties with 'tannery prove', and settle them.")
-    others = (
-        "is in the list, was pruned from it or does not solve"
-        if drawing.failure
-        else ("is in the list or was pruned from it")
-    )
-    cause = (
-        f"{head}, but {f'only {found:,} could be drawn' if found else 'no more exist'}: every other {others}"
-    )
+    result = f"only {found:,} could be drawn" if found else "no more exist"
+    others = ", was pruned from it or does not solve" if drawing.failure else " or was pruned from it"
+    cause = f"{head}, but {result}: every other is in the list{others}"
     return TanneryError(cause, generator, fix="Give the generator more choices.")
