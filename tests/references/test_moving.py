@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,9 @@ from hypothesis import strategies as st
 
 import tannery
 from tannery import TanneryError, gamex
+from tannery.automator.registry import available_steps
 from tannery.model import Asset, Image, Material, Mesh, Piece, Texture
+from tannery.project import history
 from tannery.project.project import create_project, project_for
 from tannery.project.toml_file import TomlFile
 from tannery.references import apply_move, move, plan_move, where_used
@@ -25,6 +28,13 @@ rig = "../rigs/Hero"  # the newest
 name = "Walk"
 steps = [{ step = "export", folder = "../out/{job}" }]
 """
+DYING_MOVE = """import os, pathlib
+from tannery.project import files, moves, project
+root, pathlib.Path.rename = pathlib.Path.cwd(), lambda *_: os._exit(9)
+edits = {path: moves.Edit(files.file_digest(path), bytes) for path in root.rglob("Hat.*")}
+moves.move_files(project.project_for(root), root / "textures", root / "maps", edits)
+"""
+steps_found_once = cache(available_steps)
 
 
 def hat_bytes(path, texture, shader="Felt"):
@@ -34,7 +44,8 @@ def hat_bytes(path, texture, shader="Felt"):
 
 
 @pytest.fixture
-def studio(root):
+def studio(root, monkeypatch):
+    monkeypatch.setattr("tannery.references.links.available_steps", steps_found_once)
     studio = Studio(root)
     studio.project = project_for(root)
     studio.config(*RULES, hints='<SlotFolderHint defaultFolder="meshes" slot="Hat"/>')
@@ -170,6 +181,7 @@ def test_one_toml_string_changes_and_no_other(tmp_path_factory, texts):
         ("items/Hat.item.wsk", "items/Hat.item.wsk", "there already"),
         ("items/Hat.item.wsk", "Cap", "keep its ending"),
         ("items/Hat.item.wsk", "what?/Cap.item.wsk", "every system"),
+        ("items/Hat.item.wsk", "", "target is empty"),
         ("items", "items/old", "into itself"),
         ("items", "../items", "not within the project"),
         ("items", ".hidden/items", "does not look"),
@@ -222,14 +234,32 @@ def test_a_failure_at_any_point_puts_everything_back(studio, monkeypatch):
 
 def test_the_next_move_undoes_one_whose_process_died(studio, heard):
     before = contents(studio.root)
-    script = (
-        "import os, pathlib, tannery.cli; pathlib.Path.rename = lambda *_: os._exit(9); tannery.cli.main()"
-    )
-    command = [sys.executable, "-c", script, "move", "textures", "maps"]
+    command = [sys.executable, "-c", DYING_MOVE]
     assert subprocess.run(command, cwd=studio.root).returncode == 9 and contents(studio.root) != before
     with pytest.raises(TanneryError, match="does not exist"):
         move(studio.project, "nothing", "other")
     assert contents(studio.root) == before and "interrupted" in heard[-1].text
+
+
+def test_a_moved_build_is_still_known_and_its_hand_edits_are_safe(studio, heard):
+    root, project = studio.root, studio.project
+    history.save_generated(project, {root / "build/A.glb": b"a", root / "build/B.glb": b"b"}, False)
+    (root / "build/B.glb").write_bytes(b"by hand")
+    move(project, "build", "out")
+    history.save_generated(project, {root / "out/A.glb": b"newer"}, False)
+    with pytest.raises(TanneryError, match="edited since"):
+        history.save_generated(project, {root / "out/B.glb": b"newer"}, False)
+    assert not heard
+
+
+def test_saving_where_a_moved_file_was_says_where_it_went(studio, heard):
+    old = studio.root / "meshes/Hat.gamex.glb"
+    move(studio.project, old, "meshes/Cap.gamex.glb")
+    move(studio.project, "meshes", "hats")
+    history.save(studio.project, old.with_name("Other.gamex.glb"), b"new")
+    history.save(studio.project, old, b"from a scene that was not told")
+    history.save(studio.project, old, b"again")
+    assert ["hats/Cap.gamex.glb" in notice.text for notice in heard] == [True]
 
 
 def test_the_commands(studio, cli, monkeypatch):
@@ -239,6 +269,7 @@ def test_the_commands(studio, cli, monkeypatch):
     assert [change["to"] for change in report["updated"]] == ["items/HAT.item.wsk"] * 2
     assert "Would move" in cli("move", "hat.item.wsk", "old\\", "--dry-run").output
     assert len(json.loads(cli("where-used", "../meshes", "--indirect", "--json").stdout)["uses"]) == 8
+    assert "target is empty" in cli("move", "hat.item.wsk", "", code=1).output
     cli("make-items", "../textures", code=1)
 
 
@@ -267,3 +298,15 @@ def test_a_selection_becomes_an_item_and_the_scene_follows_a_move(bpy, root):
     [texture] = asset.pieces[0].materials[0].textures.values()
     assert (asset.skeleton_path, texture.image.path) == (root / "rigs/Limb.gamex.glb", root / "maps/Wool.png")
     assert [path.name for path in (root / "assets").rglob("*.*")] == ["Hat.item.wsk"]
+
+    move_file("maps", "hats/")
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    tannery.import_assets(["hats/Cap.gamex.glb"])
+    move_file("hats", "caps")
+    [hat] = [node for node in bpy.data.objects if node.type == "MESH"]
+    [node] = [node for node in hat.active_material.node_tree.nodes if getattr(node, "image", None)]
+    assert Path(node.image.filepath) == root / "caps/maps/Wool.png"
+    assert not export(bpy, hat)
+    hat.data.vertices[0].co.z += 1
+    with pytest.raises(TanneryError, match="unexported edits"):
+        move_file("caps", "hats")

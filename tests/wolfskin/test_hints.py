@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -67,6 +68,16 @@ def test_folders_names_and_suffixes_give_items_that_solve(studio):
     assert apply_proposals(studio.library, guesses.items) == []
     again = propose(studio, *names)
     assert not again.items and len(again.placed) == len(names)
+
+
+def test_a_folder_is_not_listed_for_each_new_item(studio, monkeypatch):
+    meshes = [studio.touch(f"meshes/Top/Tee{number}.gamex.glb") for number in range(160)]
+    studio.item("meshes/Top/TEE99", "Top")
+    listed, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda folder: listed.append(folder) or scandir(folder))
+    written = apply_proposals(studio.library, propose_items(studio.library, meshes).items)
+    assert listed.count(meshes[0].parent) < 80
+    assert len(written) == 160 and studio.root / "meshes/Top/TEE99.item.wsk" in written
 
 
 def test_what_cannot_be_placed_says_why(studio):

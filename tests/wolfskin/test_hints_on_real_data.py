@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tannery import gamex
+from tannery.gamex.links import read_tree, with_tree
 from tannery.project.project import project_for
 from tannery.wolfskin import ItemDocument, Library
 
@@ -56,9 +57,22 @@ def built(cli, root, config, **slots):
     return {piece.name for piece in gamex.read(root / f"{config}.glb").asset.pieces}
 
 
+def with_one_clip(file, folder):
+    """The others would take most of the test's time, and one shows that clips are passed over."""
+    tree = read_tree(file)
+    del tree["animations"][1:]
+    (folder / file.name).write_bytes(with_tree(file, tree))
+    return folder / file.name
+
+
 def test_the_wardrobe_and_the_kit_become_working_items(bpy, cli, root, data):
     cli("ingest", data / "wardrobe/wardrobe.blend", "--to", root / "c")
-    cli("ingest", data / "kit/Knight.glb", data / "kit/Barbarian.glb", "--to", root / "kit")
+    cli(
+        "ingest",
+        *(with_one_clip(file, root.parent) for file in sorted(data.glob("kit/*.glb"))),
+        "--to",
+        root / "kit",
+    )
     (root / "Human.config.wsk").write_text(HUMAN)
     (root / "Hero.config.wsk").write_text(HERO)
     assert "Would make 41 items" in cli("make-items", root, "--dry-run").output

@@ -17,8 +17,16 @@ from tannery.project import paths
 
 @contextmanager
 def following_move(scene: Scene, after: Callable[[Path], Path], edited: Collection[Path]) -> Iterator[None]:
-    """Around the move. Raises first if it would rewrite the file of something with unexported edits."""
-    for path in with_unexported_edits(scene, lambda file: file in edited):
+    """Around the move. Raises first if something with unexported edits would have to be imported again."""
+    # A texture that moves along with its asset leaves that file as it is, but the host holds its whole path.
+    textures = {
+        (record.path, file)
+        for record in scene.records.values()
+        for name in record.textures.keys() - record.own_textures
+        if after(file := paths.resolve(name, record.path.parent)).parts != file.parts
+    }
+    stale = {*edited, *(asset for asset, _ in textures)}
+    for path in with_unexported_edits(scene, lambda file: file in stale):
         cause = "nothing is moved, because this file has to follow and the scene's copy has unexported edits"
         raise TanneryError(cause, path, fix="Export it first.")
     yield
@@ -26,8 +34,8 @@ def following_move(scene: Scene, after: Callable[[Path], Path], edited: Collecti
     if changed := {node: record for node, record in records.items() if record != scene.records[node]}:
         with scene.host.transaction("Follow Moved Files"):
             scene.remember(changed)
-    if edited:
-        show_files(scene, [after(path) for path in edited])
+    if stale:
+        show_files(scene, {after(path) for path in (*edited, *(file for _, file in textures))})
 
 
 def with_unexported_edits(scene: Scene, is_chosen: Callable[[Path], bool]) -> Iterator[Path]:

@@ -103,7 +103,7 @@ def move(source: Path, target: str, dry_run: bool, as_json: bool) -> None:
 
     # Not resolved, which would lose a change of letter case and a closing slash.
     start, rest = (Path.home(), target[2:]) if target.startswith(("~/", "~\\")) else (typed_path("."), target)
-    typed = rest if Path(rest.replace("\\", "/")).anchor else f"{start}/{rest}"
+    typed = rest if not target.strip() or Path(rest.replace("\\", "/")).anchor else f"{start}/{rest}"
     plan = references.move(require_project(source), source, typed, dry_run=dry_run, track=with_progress)
     for warning in plan.warnings:
         notify("warning", warning)

@@ -9,6 +9,7 @@ import os
 import stat
 import time
 import uuid
+from functools import lru_cache
 from pathlib import Path
 
 from tannery.errors import TanneryError, file_error
@@ -97,7 +98,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     partial = path.with_name(f".{uuid.uuid4().hex[:12]}{_PARTIAL_SUFFIX}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        _remove_abandoned(path.parent)
+        _remove_abandoned(path.parent, time.monotonic() // _ABANDONED_AFTER_SECONDS)
         with partial.open("xb") as stream:
             stream.write(data)
             stream.flush()
@@ -133,7 +134,9 @@ def _replace(source: Path, target: Path) -> None:
     source.replace(target)
 
 
-def _remove_abandoned(folder: Path) -> None:
+@lru_cache(maxsize=1024)
+def _remove_abandoned(folder: Path, _period: float) -> None:
+    """Once in a period, or filling a folder would list it for every file."""
     with os.scandir(folder) as entries:
         partials = [Path(entry) for entry in entries if entry.name.endswith(_PARTIAL_SUFFIX)]
     for partial in partials:

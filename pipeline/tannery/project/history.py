@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Literal
 
 from tannery.errors import TanneryError, file_error
 from tannery.project.files import digest, file_digest, require_writable, write_atomically
+from tannery.project.forwarding import Forwarding
 from tannery.project.notifications import notify
 from tannery.project.project import STATE_FOLDER as STATE_FOLDER
 from tannery.project.project import Project
@@ -43,13 +44,29 @@ def save(project: Project, path: Path, data: bytes) -> bool:
 def save_all(project: Project, files: Mapping[Path, bytes]) -> list[Path]:
     """Checks out and writes those that differ, in order, and returns them. One refusal stops them all."""
     changed = [path for path, data in files.items() if _content(path) != data]
+    forwarding = Forwarding(project)
+    left = {path: moved for path in changed if (moved := forwarding.moved_to(path))}
     with checked_out(project, changed):
         for path in changed:
             require_writable(path)
         for path in changed:
             back_up(project, path)
             write_atomically(path, files[path])
+    for path, moved in left.items():
+        cause = f"this is a new file, as the old one was moved to {project.relative(moved)} with its links"
+        fix = "If you meant to change that one, import it again and carry your edits over."
+        notify("warning", TanneryError(cause, path, fix=fix))
     return changed
+
+
+def note_move(project: Project, source: Path, target: Path, files: Iterable[Path]) -> None:
+    """After the move of `files`. A generated one keeps its receipt, which protects hand edits to it."""
+    for file in files:
+        with contextlib.suppress(OSError):
+            _receipt(project, file).replace(_receipt(project, target / file.relative_to(source)))
+    forwarding = Forwarding(project)
+    with contextlib.suppress(TanneryError):
+        write_state(forwarding.file, forwarding.with_move(source, target))
 
 
 def back_up(project: Project, path: Path) -> None:
@@ -65,10 +82,7 @@ def back_up(project: Project, path: Path) -> None:
 
 def save_generated(project: Project, files: Mapping[Path, bytes], overwrite: bool) -> None:
     """Writes files that can be made again, unless someone has edited one since it was last made here."""
-    receipts = {
-        path: project.root / STATE_FOLDER / "generated" / digest(os.fsencode(project.relative(path)))[:32]
-        for path in files
-    }
+    receipts = {path: _receipt(project, path) for path in files}
     made = {path: receipt.read_text() for path, receipt in receipts.items() if receipt.is_file()}
     found = {path: file_digest(path) for path in files}
     for path in made:
@@ -131,6 +145,10 @@ def choose_version(project: Project, path: Path, number: int) -> SavedVersion:
 
 def is_backup(path: Path) -> bool:
     return path.suffix == _BACKUP_SUFFIX
+
+
+def _receipt(project: Project, path: Path) -> Path:
+    return project.root / STATE_FOLDER / "generated" / digest(os.fsencode(project.relative(path)))[:32]
 
 
 def _content(path: Path) -> bytes | None:

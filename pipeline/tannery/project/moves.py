@@ -72,6 +72,7 @@ def move_files(project: Project, source: Path, target: Path, edits: Mapping[Path
                 raise file_error(error, Path(error.filename or source), "moved") from error
             finally:
                 _undo(project, folder)
+        history.note_move(project, source, target, files)
 
 
 def undo_interrupted(project: Project) -> None:

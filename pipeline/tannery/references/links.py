@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from tannery.automator.registry import available_steps
+from tannery.automator.settings import Setting
 from tannery.errors import TanneryError
 from tannery.project import paths
 from tannery.project.project import Project
@@ -91,6 +93,11 @@ class Relocation:
             return False
         typed = Path(written.replace("\\", "/")).as_posix()
         return paths.fold(typed) != paths.fold(paths.relative(target, base.before))
+
+    @cached_property
+    def step_settings(self) -> dict[str, Mapping[str, Setting]]:
+        """By step. Looking for a studio's steps takes longer than reading a job."""
+        return {name: step.settings for name, step in available_steps().items()}
 
     @cached_property
     def shader_folder(self) -> Path:

@@ -86,6 +86,8 @@ def apply_move(plan: MovePlan) -> None:
 def _destination(project: Project, source: Path, typed: str) -> Path:
     if not os.path.lexists(source):
         raise file_error(FileNotFoundError(), source, "read")
+    if not typed.strip():
+        raise TanneryError("the target is empty", source, fix="Name a file or a folder.")
     found, name = project.resolve(typed), Path(typed.replace("\\", "/")).name
     if found == source:
         # Resolving gives the spelling on disk, which is what a change of letter case is to replace.
@@ -96,11 +98,9 @@ def _destination(project: Project, source: Path, typed: str) -> Path:
 
 
 def _require_sound(project: Project, source: Path, target: Path, files: list[Path]) -> None:
+    homes = project.root, project_folder(project.root)
     for path in (source, target):
-        if path == project.root or project_folder(path.parent) not in (
-            project.root,
-            project_folder(project.root),
-        ):
+        if path == project.root or project_folder(path.parent) not in homes:
             raise TanneryError("this is not within the project", path, fix=f"Stay within {project.root}.")
         if not project.contains(path) or any(part[0] == "." for part in path.relative_to(project.root).parts):
             fix = f"Stay within {project.root}, and use no name that starts with a dot."

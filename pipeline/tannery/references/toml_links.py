@@ -12,7 +12,7 @@ from typing import Any
 from tannery import gamex
 from tannery.automator import finding, job
 from tannery.automator.pose_bank import find_pose
-from tannery.automator.registry import available_steps, step_key
+from tannery.automator.registry import step_key
 from tannery.errors import TanneryError
 from tannery.project import paths, settings
 from tannery.references.links import CannotFollow, Link, Linked, Relocation, like
@@ -50,9 +50,9 @@ class _Job:
         if "take" in self._top:
             (self._delivered if "delivery" in self._top else self._newest)(self._top["take"])
         bank = self._bank()
-        steps = available_steps()
+        steps = self._relocation.step_settings
         for step, name, text in self._step_settings():
-            known = steps[step].settings if step in steps else {}
+            known = steps.get(step, {})
             kind = next((setting.kind for key, setting in known.items() if step_key(key) == name), None)
             if (step, name) == (job.EXPORT, "folder"):
                 self._output(text)
@@ -61,7 +61,7 @@ class _Job:
             # A studio's step may be unknown on this machine.
             elif kind == "file" or (kind is None and self._path(text).target.is_file()):
                 self._add(text, self._path(text))
-        self._default_output(steps[job.EXPORT].settings["folder"].default)
+        self._default_output(steps[job.EXPORT]["folder"].default)
         return Linked(self._links, lambda: self._toml.edited(self._changes, self._new_keys))
 
     def _path(self, text: Text, written: str | None = None) -> Link:

@@ -10,6 +10,7 @@ from tannery.project.tracking import Track, untracked
 from tannery.wolfskin.document import save_documents
 from tannery.wolfskin.guessing import memory
 from tannery.wolfskin.guessing.proposals import ITEM_SUFFIX, ItemProposal
+from tannery.wolfskin.guessing.settled import settled
 from tannery.wolfskin.item_document import ItemDocument
 from tannery.wolfskin.library import Library
 
@@ -18,12 +19,13 @@ def apply_proposals(
     library: Library, proposals: Iterable[ItemProposal], track: Track = untracked
 ) -> list[Path]:
     """Returns the files written. A proposal or a file that is refused stops them all."""
-    project = library.project
+    project = settled(library.project)
+    drafts = Library(project)
     documents: dict[Path, ItemDocument] = {}
     placed = memory.recall(project)
     chosen = [(project.resolve(proposal.path), proposal) for proposal in proposals]
     for path, proposal in track(chosen, "Making items"):
-        document = documents[path] = documents.get(path) or _document(library, path, proposal)
+        document = documents[path] = documents.get(path) or _document(drafts, path, proposal)
         item = document.item
         if (item.config, item.slot) != (project.resolve(proposal.config), proposal.slot):
             raise TanneryError("this is an item for another slot or config", path, fix="Choose another name.")
@@ -37,7 +39,8 @@ def apply_proposals(
         _equip(documents[path], proposal, documents)
     # Parts first, so that no outfit ever names a file that is not there.
     outfits = {path for path, proposal in chosen if proposal.equips}
-    written = save_documents(project, sorted(documents.values(), key=lambda found: found.path in outfits))
+    in_order = sorted(documents.values(), key=lambda found: found.path in outfits)
+    written = save_documents(library.project, in_order)
     if written:
         memory.remember(project, placed)
     return written

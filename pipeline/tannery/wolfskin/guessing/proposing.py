@@ -15,6 +15,7 @@ from tannery.wolfskin.config import Config
 from tannery.wolfskin.guessing import memory, slots
 from tannery.wolfskin.guessing.names import read_name, shared_name, without_word
 from tannery.wolfskin.guessing.proposals import ITEM_SUFFIX, Guesses, ItemProposal, Unplaced, VersionProposal
+from tannery.wolfskin.guessing.settled import settled
 from tannery.wolfskin.guessing.slots import Placement
 from tannery.wolfskin.guessing.versions import rival, tagged
 from tannery.wolfskin.item import Item
@@ -40,7 +41,7 @@ def propose_items(
     With `as_one`, all the meshes of a slot do. New items go into a subfolder of `folder` for each slot.
     A mesh that was taken out of its item by hand stays out, unless it is in `insist`.
     """
-    project = library.project
+    project = settled(library.project)
     proposer = _Proposer(library, config, None if folder is None else project.resolve(folder), as_one)
     chosen = sorted(dict.fromkeys(map(project.resolve, meshes)), key=Path.as_posix)
     return proposer.guesses(chosen, slot, set(insist))
@@ -48,7 +49,7 @@ def propose_items(
 
 class _Proposer:
     def __init__(self, library: Library, config: PathLike | None, folder: Path | None, as_one: bool) -> None:
-        self._project, self._folder, self._as_one = library.project, folder, as_one
+        self._project, self._folder, self._as_one = settled(library.project), folder, as_one
         if folder and not self._project.contains(folder):
             raise TanneryError("the folder is outside the project", folder, fix="Choose one inside it.")
         self._problems: list[TanneryError] = []
@@ -159,7 +160,7 @@ class _Proposer:
         folder = next(iter(homes)) if len(homes) == 1 else beside
         if self._folder:
             folder = self._folder / paths.file_name(slot)
-        return paths.resolve(paths.file_name(name) + ITEM_SUFFIX, folder)
+        return self._project.resolve(folder / (paths.file_name(name) + ITEM_SUFFIX))
 
     def _started(self, path: Path, placement: Placement, slot: str) -> ItemProposal:
         """What is proposed for that file so far. Raises if the file is something else's."""
