@@ -18,6 +18,7 @@ from tannery.project.project import create_project, project_for
 from tannery.project.toml_file import TomlFile
 from tannery.references import apply_move, move, plan_move, where_used
 from tannery.references.toml_text import TomlText
+from tannery.shading.library import BUILT_IN
 from wolfskin_files import CONFIG, RULES, Studio, version
 
 JOB = """# Keep "this" comment
@@ -197,6 +198,15 @@ def test_a_bad_move_is_refused_and_changes_nothing(studio, source, target, cause
     assert contents(studio.root) == before
 
 
+def test_a_shader_takes_no_others_name(studio):
+    studio.write("bought/FELT.mtlx", "<materialx/>")
+    built_in = next(BUILT_IN.glob("*.mtlx")).name
+    for source, target in [("bought", "shaders"), ("shaders/Felt.mtlx", f"shaders/{built_in}")]:
+        with pytest.raises(TanneryError, match="there is a shader"):
+            move(studio.project, source, target)
+    move(studio.project, "bought/FELT.mtlx", f"shaders/{built_in}")
+
+
 def test_an_unreadable_file_only_stops_a_move_that_it_may_depend_on(studio):
     studio.write("Broken.item.wsk", '<WolfskinItem><Set item="items/hat.item.wsk"')
     with pytest.raises(TanneryError, match="may have to follow"):
@@ -222,6 +232,16 @@ def test_a_failure_at_any_point_puts_everything_back(studio, monkeypatch):
     with pytest.raises(TanneryError, match="read-only"):
         move(studio.project, "textures", "new/maps")
     item.chmod(0o644)
+
+    def interrupted(project, path):
+        if path.suffix == ".mtlx":
+            assert contents(studio.root) != before
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(history, "back_up", interrupted)
+        move(studio.project, "textures", "new/maps")
+    assert contents(studio.root) == before
 
     def held_open(path, target):
         raise PermissionError(13, "It is open in another program", str(path))

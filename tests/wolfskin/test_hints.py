@@ -92,6 +92,18 @@ def test_what_cannot_be_placed_says_why(studio):
     assert [error.file.name for error in guesses.problems] == ["Coat.item.wsk"]
 
 
+def test_items_are_not_put_where_they_would_be_lost(studio):
+    assert "hidden" in causes(propose(studio, "Top/Tee", folder=".old"))["Tee"]
+    with pytest.raises(TanneryError, match="not a folder"):
+        propose(studio, "Top/Tee", folder=CONFIG)
+
+
+def test_a_mesh_can_serve_a_second_config(studio):
+    apply_proposals(studio.library, propose(studio, "Top/Tee").items)
+    elf = studio.config(hints=HINTS, name="Elf.config.wsk")
+    assert [item.config for item in propose(studio, "Top/Tee", config=elf, folder="elves").items] == [elf]
+
+
 def test_a_mesh_without_a_suffix_takes_the_values_that_are_left(studio):
     assert summary(propose(studio, "Top/Tee", "Top/Tee_F")) == {
         ("Tee", "Top"): {"Tee": "Male", "Tee_F": "Female"}

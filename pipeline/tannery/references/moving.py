@@ -63,7 +63,7 @@ def plan_move(project: Project, source: PathLike, target: PathLike, track: Track
     files = moves.files_within(old)
     _require_sound(project, old, new, files)
     relocation = Relocation(project, old, new)
-    _require_free_shader_name(relocation, old, new)
+    _require_free_shader_names(relocation, files)
     changes: list[Link] = []
     warnings, edits = [], {}
     for file, linked in scan(relocation, track):
@@ -124,14 +124,20 @@ def _require_sound(project: Project, source: Path, target: Path, files: list[Pat
         raise TanneryError("a file has to keep its ending", target, fix=fix)
 
 
-def _require_free_shader_name(relocation: Relocation, source: Path, target: Path) -> None:
+def _require_free_shader_names(relocation: Relocation, files: list[Path]) -> None:
     """Materials name shaders, so taking another's name would change the look of that one's users."""
-    if source in relocation.shaders.values() and fold(source.stem) != fold(target.stem):
-        built_in = {fold(file.stem) for file in paths.files_in(BUILT_IN, (SHADER_SUFFIX,))}
-        if fold(target.stem) in built_in | relocation.shaders.keys():
-            raise TanneryError(
-                f"there is a shader '{target.stem}' already", target, fix="Choose another name."
-            )
+    folder = relocation.shader_folder
+    for file in (file for file in files if file.name.lower().endswith(SHADER_SUFFIX)):
+        moved = relocation.after(file)
+        if not file.is_relative_to(folder):
+            # Bringing in a studio's own version of a built-in shader is meant to change the look.
+            taken = {*relocation.shaders}
+        elif fold(file.stem) != fold(moved.stem):
+            taken = {*relocation.shaders, *(fold(own.stem) for own in BUILT_IN.rglob(f"*{SHADER_SUFFIX}"))}
+        else:
+            continue
+        if moved.is_relative_to(folder) and fold(moved.stem) in taken:
+            raise TanneryError(f"there is a shader '{moved.stem}' already", moved, fix="Choose another name.")
 
 
 def _passed_over(file: Path, error: TanneryError, relocation: Relocation, source: Path) -> TanneryError:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tannery.errors import TanneryError
 from tannery.project import paths
+from tannery.project.files import require_folder
 from tannery.project.paths import PathLike, fold
 from tannery.wolfskin.catalog import wolfskin_files
 from tannery.wolfskin.config import Config
@@ -52,6 +53,8 @@ class _Proposer:
         self._project, self._folder, self._as_one = settled(library.project), folder, as_one
         if folder and not self._project.contains(folder):
             raise TanneryError("the folder is outside the project", folder, fix="Choose one inside it.")
+        if folder:
+            require_folder(folder)
         self._problems: list[TanneryError] = []
         self._unplaced: list[Unplaced] = []
         self._proposals: dict[str, ItemProposal] = {}  # by folded path
@@ -126,8 +129,9 @@ class _Proposer:
     def _place(self, mesh: Path, slot: str | None, former: Path | None) -> Placement:
         if not self._project.contains(mesh):
             raise TanneryError("it is outside the project", fix="Ingest or export it into the project.")
-        if former and former in self._items and mesh not in self._owners:
-            cause = f"it was taken out of {self._project.relative(former)}"
+        item = self._items.get(former) if former and mesh not in self._owners else None
+        if item and any(config.path == item.config for config in self._configs):
+            cause = f"it was taken out of {self._project.relative(item.path)}"
             raise TanneryError(cause, fix="To put it back, name this file rather than its folder.")
         if slot is None:
             return slots.place(mesh, self._configs, self._project)
@@ -168,6 +172,9 @@ class _Proposer:
         blank = ItemProposal(path, config, slot, reason=placement.reason, exists=item is not None)
         proposal = self._proposals.get(fold(path.as_posix()), blank)
         shown, holder = self._project.relative(path), item or proposal
+        if "/." in f"/{shown}":
+            cause = f"its item {shown} would be hidden from Tannery"
+            raise TanneryError(cause, fix="Choose a folder for the items whose name starts with no dot.")
         if (item and item.blocker) or (not item and os.path.lexists(path)):
             raise TanneryError(f"its item {shown} is broken", fix="Repair that: see 'tannery check'.")
         if (holder.config, holder.slot) != (config, slot):
