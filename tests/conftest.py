@@ -75,3 +75,5 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "bpy" in item.fixturenames:
             item.add_marker(pytest.mark.blender)
+        if "data" in item.fixturenames:
+            item.add_marker(pytest.mark.real_data)

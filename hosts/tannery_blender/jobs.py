@@ -178,14 +178,13 @@ def model_demo(project: str) -> None:
         raise TanneryError(f"the cast did not export cleanly: {problems[0]}", fix="Please report this.")
 
 
-def render_demo(characters: list[str], pictures: list[str]) -> tuple[int, int]:
+def render_demo(characters: list[str], pictures: list[str], size: list[int]) -> None:
     from tannery_blender import demo
     from tannery_blender.contact_sheet import render_portraits
 
     render_portraits(
-        list(map(Path, characters)), list(map(Path, pictures)), demo.PORTRAIT_SIZE, demo.strike_pose
+        list(map(Path, characters)), list(map(Path, pictures)), (size[0], size[1]), demo.strike_pose
     )
-    return demo.PORTRAIT_SIZE
 
 
 def render_crowd(characters: list[str], pictures: list[str], size: list[int], frame_height: float) -> None:
@@ -202,10 +201,10 @@ def render_crowd(characters: list[str], pictures: list[str], size: list[int], fr
     )
 
 
-def render_walk(character: str, picture: str, seconds: list[float]) -> None:
+def render_walk(character: str, picture: str, seconds: list[float], height: int) -> None:
     from tannery_blender.contact_sheet import render_strip
 
-    render_strip(Path(character), Path(picture), seconds, height=300, turn=60)
+    render_strip(Path(character), Path(picture), seconds, height, turn=60)
 
 
 _JOBS: dict[str, Callable[..., Any]] = {

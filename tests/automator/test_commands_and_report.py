@@ -50,7 +50,7 @@ def test_a_pose_goes_from_a_take_into_the_bank_and_onto_a_clip(studio, cli, monk
     (clip,) = run_jobs(studio.job("steps = 'apply_poses'\napply_poses.end = 'Walk\\stride'")).clips
     result, take = read_motion(*clip.outputs), read_motion(studio.take)
     assert np.allclose(abs((result.rotations[-1] * take.rotations[45]).sum(axis=1))[1:], 1, atol=1e-5)
-    assert not {"add", "list"} & set(commands.commands)
+    assert not set(commands.commands["pose"].commands.values()) & set(commands.commands.values())
 
 
 def test_steps_describes_settings_well_enough_for_a_form(cli):

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 import tannery
 from blender_scenes import select
@@ -9,9 +10,13 @@ from tannery.animation import place_of, read_motion
 pytestmark = pytest.mark.blender
 
 
-def test_the_demo_is_a_clean_project_that_keeps_edits_when_run_again(bpy, cli, tmp_path):
+def test_the_demo_is_a_clean_project_that_keeps_edits_when_run_again(bpy, cli, tmp_path, monkeypatch):
     folder = tmp_path.resolve() / "demo"
-    cli("demo", folder, "--no-render")
+    monkeypatch.setattr("tannery.demo.run._PORTRAIT_SIZE", (40, 60))
+    monkeypatch.setattr("tannery.demo.run._STRIP_HEIGHT", 40)
+    cli("demo", folder)
+    for picture in ("contact_sheet.png", "walk.png"):
+        assert np.asarray(Image.open(folder / picture).convert("L")).std() > 10
     assert len(list(folder.glob("build/*.glb"))) == 8
     walk = read_motion(folder / "build" / "animated" / "Ada.glb", clip="Walk_To_Mark")
     assert np.hypot(place_of(walk, -1).x, place_of(walk, -1).z) == pytest.approx(3.25, abs=1e-3)

@@ -1,4 +1,4 @@
-"""A wheel and a git URL each install into a fresh environment and run the demo away from the checkout."""
+"""A wheel and a git URL install the checkout's code into a fresh environment, where the demo runs."""
 
 import os
 import shutil
@@ -59,33 +59,31 @@ def install(venv, requirement):
     Toolbox(CHECKOUT, MACHINE).install(venv, [requirement], cwd=venv.parent)
 
 
-def run_demo(venv, *options):
+def run_demo(venv):
     python, elsewhere = MACHINE.program(venv, "python"), venv.parent
     where = "import bpy, tannery, tannery_blender as host; print(tannery.__file__, host.__file__, sep='\\n')"
     origins = [line for line in output_of(python, "-c", where, cwd=elsewhere).splitlines() if ".py" in line]
     assert [venv.resolve() in Path(origin).resolve().parents for origin in origins] == [True, True]
     project = elsewhere / "démo project"
-    output_of(MACHINE.program(venv, "tannery"), "demo", project, *options, cwd=elsewhere)
+    output_of(MACHINE.program(venv, "tannery"), "demo", project, "--no-render", cwd=elsewhere)
     return project
 
 
-def assert_characters_were_built(project):
-    assert {file.read_bytes()[:4] for file in project.glob("build/*.glb")} == {b"glTF"}
+def assert_code_is_the_checkouts(venv):
+    """By the digest of what `tannery install` would hand to a host."""
+    part = "from tannery_install.hosts.own_code import own_code; print(own_code().part)"
+    assert output_of(MACHINE.program(venv, "python"), "-c", part, cwd=venv.parent).strip() == own_code().part
 
 
-def test_a_wheel_runs_the_whole_demo(source, venv, tmp_path):
+def test_a_wheel_runs_the_demo(source, venv, tmp_path):
     install(venv, "pip")
     output_of(MACHINE.program(venv, "python"), "-m", "pip", "wheel", "--no-deps", source, cwd=tmp_path)
     [wheel] = tmp_path.glob("tannery-*.whl")
     install(venv, f"tannery[blender] @ {wheel.as_uri()}")
-    # What `tannery install` would hand to a host is the same from the wheel as from the checkout.
-    part = "from tannery_install.hosts.own_code import own_code; print(own_code().part)"
-    assert output_of(MACHINE.program(venv, "python"), "-c", part, cwd=tmp_path).strip() == own_code().part
-    project = run_demo(venv)
-    assert_characters_were_built(project)
-    assert (project / "contact_sheet.png").read_bytes().startswith(b"\x89PNG")
+    assert_code_is_the_checkouts(venv)
+    assert {file.read_bytes()[:4] for file in run_demo(venv).glob("build/*.glb")} == {b"glTF"}
 
 
-def test_a_git_url_runs_the_demo(source, venv):
-    install(venv, f"tannery[blender] @ git+{source.as_uri()}")
-    assert_characters_were_built(run_demo(venv, "--no-render"))
+def test_a_git_url_installs_the_same_code(source, venv):
+    install(venv, f"tannery @ git+{source.as_uri()}")
+    assert_code_is_the_checkouts(venv)

@@ -4,6 +4,4 @@ from .cast import model_cast
 from .poses import strike_pose
 from .textures import pictures
 
-PORTRAIT_SIZE = (360, 540)
-
-__all__ = ["PORTRAIT_SIZE", "model_cast", "pictures", "strike_pose"]
+__all__ = ["model_cast", "pictures", "strike_pose"]

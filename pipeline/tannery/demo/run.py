@@ -18,6 +18,8 @@ from tannery.project.project import create_project
 from tannery.wolfskin import Library
 
 _CONTENT = Path(__file__).with_name("content")
+_PORTRAIT_SIZE = (360, 540)
+_STRIP_HEIGHT = 300
 _STRIP_SECONDS = [0.0, 1.05, *(1.9 + 0.14 * step for step in range(7)), 5.4]
 
 
@@ -46,12 +48,20 @@ def run_demo(folder: Path, render: bool) -> None:
         notify("info", "Rendering the contact sheet...")
         with tempfile.TemporaryDirectory(prefix="tannery-") as scratch:
             pictures = {name: Path(scratch, f"{index}.png") for index, name in enumerate(builds)}
-            size = run_in_blender(
-                "render_demo", folder, characters=list(builds.values()), pictures=list(pictures.values())
+            characters, size = list(builds.values()), _PORTRAIT_SIZE
+            run_in_blender(
+                "render_demo", folder, characters=characters, pictures=list(pictures.values()), size=size
             )
             write_atomically(folder / "contact_sheet.png", compose_sheet(list(pictures.items()), size, 4))
             strip = Path(scratch, "strip.png")
-            run_in_blender("render_walk", folder, character=walker, picture=strip, seconds=_STRIP_SECONDS)
+            run_in_blender(
+                "render_walk",
+                folder,
+                character=walker,
+                picture=strip,
+                seconds=_STRIP_SECONDS,
+                height=_STRIP_HEIGHT,
+            )
             write_atomically(folder / "walk.png", strip.read_bytes())
 
 
