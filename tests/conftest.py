@@ -10,6 +10,7 @@ from tannery.cli import commands
 from tannery.project import notifications
 from tannery.project.project import create_project
 
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -25,6 +26,7 @@ def data():
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["TANNERY_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["TANNERY_PREFERENCES"] = str(tmp_path_factory.mktemp("preferences") / "ui.json")
 
 
 @pytest.fixture

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from tannery.console.source_control import file_status, get_latest, lock, revert, submit
     from tannery.console.support import selftest
     from tannery.console.variety import breed_dnas, randomise_dna, switch_dna
+    from tannery.ui import show
 
 # Lightest first: a name is looked for in each in turn.
 _CONSOLE_MODULES = (
@@ -79,6 +80,7 @@ __all__ = [
     "selected_lods",
     "selftest",
     "set_lod_distances",
+    "show",
     "show_lod",
     "spawn_dna",
     "submit",
@@ -92,6 +94,8 @@ def __getattr__(name: str) -> object:
     # On first use, so that importing Tannery costs a host's start-up nothing.
     if name in ("animation", "automator"):
         return importlib.import_module(f"tannery.{name}")
+    if name == "show":
+        return importlib.import_module("tannery.ui").show
     if name not in __all__:
         raise AttributeError(f"module 'tannery' has no attribute '{name}'")
     modules = (importlib.import_module(f"tannery.console.{module}") for module in _CONSOLE_MODULES)

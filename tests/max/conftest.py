@@ -5,7 +5,7 @@ import pytest
 from fakes.max_session import running_max
 from tannery.conformance.bench import Bench
 from tannery.dcc_helpers import artist_for
-from tannery.host_kit.files import CACHE_VARIABLE
+from tannery.project.cache import CACHE_VARIABLE
 from tannery.project.project import create_project
 
 

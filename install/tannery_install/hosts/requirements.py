@@ -23,6 +23,7 @@ _FOR_NUMPY_1 = ("numpy<2", "scipy<1.16")
 _NUMPY_1_PYTHONS = ("3.10", "3.11")
 # Compiled halves, so that importing them shows a package that was built for something else.
 _MODULES = {
+    "fonticon-materialdesignicons7": "fonticon_mdi7",
     "lxml": "lxml.etree",
     "materialx": "MaterialX",
     "pillow": "PIL.Image",

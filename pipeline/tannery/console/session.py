@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from tannery.assets.scene import Scene, SceneAsset
@@ -16,6 +16,7 @@ from tannery.project.project import Project, require_project
 from tannery.wolfskin import Library
 
 _library: Library | None = None
+on_project_opened: list[Callable[[], object]] = []
 
 
 def open_project(path: PathLike) -> Path:
@@ -28,6 +29,8 @@ def open_project(path: PathLike) -> Path:
     if not start.exists():
         raise file_error(FileNotFoundError(), start, "read")
     _library = Library(require_project(start))
+    for listener in on_project_opened:
+        listener()
     return _library.project.root
 
 
@@ -38,6 +41,10 @@ def recent_notifications() -> list[Notification]:
 
 def current_project() -> Project | None:
     return _library.project if _library else None
+
+
+def current_library() -> Library | None:
+    return _library
 
 
 def current_scene() -> Scene:

@@ -3,21 +3,12 @@
 from __future__ import annotations
 
 import io
-import os
 from pathlib import Path
 
 from tannery.model import Image, Texture
 from tannery.project import paths
+from tannery.project.cache import cache_folder
 from tannery.project.files import digest, write_atomically
-
-CACHE_VARIABLE = "TANNERY_CACHE"
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get(CACHE_VARIABLE):
-        return paths.resolve(chosen)
-    home = os.environ.get("LOCALAPPDATA") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return paths.resolve(Path(home, "tannery", "host files"))
 
 
 def cached_file(name: str, data: bytes) -> Path:

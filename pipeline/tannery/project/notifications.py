@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,14 +22,17 @@ class Notification:
         return self.text if self.level == "info" else f"{self.level}: {self.text}"
 
 
+Listener = Callable[[Notification], None]
 _history: deque[Notification] = deque(maxlen=1000)
-_listeners: list[Callable[[Notification], None]] = []
+_listeners: list[tuple[Listener, threading.Thread]] = []
 
 
 def notify(level: Level, message: object) -> None:
     notification = Notification(level, str(message))
     _history.append(notification)
-    for listener in _listeners or [show_in_console]:
+    # What background work collects must not hide the main thread's messages.
+    threads = (threading.current_thread(), threading.main_thread())
+    for listener in [listener for listener, thread in tuple(_listeners) if thread in threads] or displays:
         listener(notification)
 
 
@@ -38,17 +42,21 @@ def show_in_console(notification: Notification) -> None:
     print(str(notification).encode(encoding, "backslashreplace").decode(encoding), file=sys.stderr)
 
 
+# These get whatever nobody is listening for, from any thread.
+displays: list[Listener] = [show_in_console]
+
+
 def history() -> list[Notification]:
     return list(_history)
 
 
 @contextmanager
-def listening(listener: Callable[[Notification], None]) -> Iterator[None]:
-    _listeners.append(listener)
+def listening(listener: Listener) -> Iterator[None]:
+    _listeners.append(entry := (listener, threading.current_thread()))
     try:
         yield
     finally:
-        _listeners.remove(listener)
+        _listeners.remove(entry)
 
 
 @contextmanager
