@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from qtpy import PYSIDE2
 from qtpy.QtCore import Signal
-from qtpy.QtGui import QIcon, QUndoCommand, QUndoStack
+from qtpy.QtGui import QIcon, QUndoCommand
 from qtpy.QtWidgets import QWidget
 
 from tannery.ui.guarding import reporting
@@ -15,6 +16,11 @@ from tannery.ui.tasks import Task
 from tannery.wolfskin import Library
 from tannery.wolfskin.dna import Genes
 from tannery.wolfskin.document import Document
+
+if PYSIDE2:
+    from qtpy.QtWidgets import QUndoStack
+else:
+    from qtpy.QtGui import QUndoStack
 
 T = TypeVar("T")
 
