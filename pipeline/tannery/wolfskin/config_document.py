@@ -1,4 +1,4 @@
-"""Editing a config's slots, rules and hints."""
+"""Editing a config's slots, tags, rules and hints."""
 
 from __future__ import annotations
 
@@ -6,11 +6,16 @@ from collections.abc import Iterable, Mapping
 from typing import get_args
 
 from tannery.errors import TanneryError, suggest
+from tannery.project.paths import PathLike
 from tannery.wolfskin import xml_edit
-from tannery.wolfskin.config import RULE_ATTRIBUTES, Config, Rule, SlotKind
-from tannery.wolfskin.document import Document
+from tannery.wolfskin.config import RULE_ATTRIBUTES, Rule, SlotKind
+from tannery.wolfskin.config_attribute_edits import AttributeEdits
+from tannery.wolfskin.config_region_edits import RegionEdits
 from tannery.wolfskin.hint_reader import read_hint
 from tannery.wolfskin.hints import HINT_TAGS, Hint, SlotNameHint, SuffixTagHint
+from tannery.wolfskin.library import Library
+from tannery.wolfskin.limits import FORMAT_VERSION
+from tannery.wolfskin.names import Rename, names_in, renamed
 from tannery.wolfskin.reader import CONFIG_TAG, Reader, attribute
 from tannery.wolfskin.values import ValueType, split_words
 from tannery.wolfskin.xml_tree import Node
@@ -18,17 +23,21 @@ from tannery.wolfskin.xml_tree import Node
 _SLOT_TAGS: tuple[str, ...] = get_args(SlotKind)
 
 
-class ConfigDocument(Document):
+class ConfigDocument(RegionEdits, AttributeEdits):
     """Rules and hints are counted from 0, as in `config.rules` and `config.hints`.
 
     Only this file changes: items that name a slot which is renamed or removed have to follow.
     """
 
-    root_tag = CONFIG_TAG
-
-    @property
-    def config(self) -> Config:
-        return self.library.config(self.path, self.text)
+    @classmethod
+    def create(cls, library: Library, path: PathLike, top: str) -> ConfigDocument:
+        """With only its top slot, written by `save`."""
+        head = xml_edit.element(CONFIG_TAG, {"version": str(FORMAT_VERSION)})
+        document = cls(library, library.project.resolve(path), head + "\n")
+        document._put("Slots", "FolderSlot", None, {"slot": top})
+        if blocker := document.config.blocker:
+            raise blocker
+        return document
 
     def add_rule(self, rule: Rule, index: int | None = None) -> None:
         """Before the rule at `index`, or else last."""
@@ -93,7 +102,9 @@ class ConfigDocument(Document):
         with self._checked_edit():
             if values is not None:
                 node = self._require_kind(name, "EnumSlot")
-                self.text = xml_edit.set_attributes(self.text, node, {"values": self._words(values)})
+                before, after = split_words(attribute(node, "values")), self._words(values)
+                self.text = xml_edit.set_attributes(self.text, node, {"values": after})
+                self._carry_weights(name, before, split_words(after))
             if skin is not None:
                 node = self._require_kind(name, "ItemSlot")
                 self.text = xml_edit.set_attributes(self.text, node, {"skin": "true" if skin else None})
@@ -101,12 +112,17 @@ class ConfigDocument(Document):
                 self._set_parameters(name, parameters)
 
     def rename_slot(self, name: str, new_name: str) -> None:
-        """The rules and hints that name it follow."""
+        """The rules, hints and attributes that name it follow."""
         self._slot(name)
         with self._checked_edit():
-            for node in reversed(list(xml_edit.walk(self._root()))):
-                if keys := [key for key in ("slot", "rejectSlot") if attribute(node, key) == name]:
-                    self.text = xml_edit.set_attributes(self.text, node, dict.fromkeys(keys, new_name))
+            self.text = renamed(self.text, self._root(), Rename("slot", name, new_name))
+
+    def rename_tag(self, name: str, new_name: str) -> None:
+        """Wherever the config has it, also as an enum's value."""
+        self._rename(Rename("tag", name, self._words([new_name])))
+
+    def rename_parameter(self, name: str, new_name: str) -> None:
+        self._rename(Rename("parameter", name, new_name))
 
     def move_slot(self, name: str, folder: str, index: int | None = None) -> None:
         """With all that is in it. `index` is its place afterwards; without one it goes last."""
@@ -127,13 +143,13 @@ class ConfigDocument(Document):
                 self.text = xml_edit.reindent(self.text, self._slot(name)[1], indent)
 
     def remove_slot(self, name: str) -> None:
-        """With all that is in it, and their hints. Refused while a rule names any of them."""
+        """With all that is in it, and their hints and attributes. Refused while a rule names any of them."""
         node = self._slot(name)[1]
         gone = {attribute(inner, "slot") for inner in xml_edit.walk(node) if inner.tag in _SLOT_TAGS}
         for rule in (rule for rule in self.config.rules if gone & {rule.slot, rule.reject_slot}):
             raise TanneryError(f"a rule needs '{name}'", self.path, rule.line, "Remove that rule first.")
-        hints = [hint for section in self._root().find_all("Hints") for hint in section.children]
-        doomed = [node, *(hint for hint in hints if attribute(hint, "slot") in gone)]
+        others = [each for part in self._root().find_all("Hints", "Attributes") for each in part.children]
+        doomed = [node, *(each for each in others if attribute(each, "slot") in gone)]
         with self._checked_edit():
             for each in sorted(doomed, key=lambda each: -each.start):
                 self.text = xml_edit.remove(self.text, each)
@@ -162,6 +178,26 @@ class ConfigDocument(Document):
     def remove_hint(self, index: int) -> None:
         self.text = xml_edit.remove(self.text, self._hint(index))
 
+    def move_hint(self, index: int, new_index: int) -> None:
+        """The hint's comments move with it."""
+        source, target = self._hint(index), self._hint(new_index)
+        section = next(found for found in self._root().find_all("Hints") if source in found.children)
+        if target not in section.children:
+            cause = "a hint cannot move to another <Hints>"
+            raise TanneryError(cause, self.path, target.line, "Merge the two sections first.")
+        self.text = xml_edit.move(self.text, section, *map(section.children.index, (source, target)))
+
+    def _rename(self, rename: Rename) -> None:
+        known = names_in(self.config, rename.kind)
+        if rename.old not in known:
+            cause = f"there is no {rename.kind} '{rename.old}'"
+            raise TanneryError(cause, self.path, fix=suggest(rename.old, known))
+        if rename.new != rename.old and rename.new in known:
+            cause = f"there is already a {rename.kind} '{rename.new}'"
+            raise TanneryError(cause, self.path, fix="Choose another name.")
+        with self._checked_edit():
+            self.text = renamed(self.text, self._root(), rename)
+
     def _attributes(self, rule: Rule) -> dict[str, str]:
         if rule.kind not in RULE_ATTRIBUTES:
             fix = suggest(rule.kind, RULE_ATTRIBUTES)
@@ -177,12 +213,6 @@ class ConfigDocument(Document):
             if node.tag in RULE_ATTRIBUTES
         ]
         return self._nth(places, index, "rule")
-
-    def _last_section(self, tag: str, after: tuple[str, ...]) -> Node:
-        root = self._root()
-        if not root.find_all(tag):
-            self.text = xml_edit.insert(self.text, root, len(root.find_all(*after)), f"<{tag}/>")
-        return self._root().find_all(tag)[-1]
 
     def _slot(self, name: str) -> tuple[Node, Node]:
         """Its parent and itself."""
@@ -233,9 +263,3 @@ class ConfigDocument(Document):
         pattern = {"pattern": hint.pattern} if isinstance(hint, SlotNameHint) else {}
         folder = {"defaultFolder": project.relative(project.resolve(hint.folder))} if hint.folder else {}
         return pattern | folder | {"slot": hint.slot}
-
-    def _words(self, words: Iterable[str]) -> str:
-        listed = split_words(words) if isinstance(words, str) else list(words)
-        for word in (word for word in listed if split_words(word) != [word]):
-            raise TanneryError(f"'{word}' is not one word", self.path, fix="Use no spaces or commas in it.")
-        return " ".join(listed)

@@ -17,10 +17,12 @@ from tannery.project.tracking import Track, untracked
 from tannery.wolfskin.dna import Genes, dna_text
 from tannery.wolfskin.dna_list import DnaList, name_of
 from tannery.wolfskin.drawing import MAX_SETBACKS, Drawing
+from tannery.wolfskin.generator import Generator
 from tannery.wolfskin.generator_reader import read_generator
 from tannery.wolfskin.library import Library
 from tannery.wolfskin.limits import MAX_BYTES
 from tannery.wolfskin.list_document import ListDocument
+from tannery.wolfskin.snapshot import Snapshot
 
 LIST_ENDING = ".list.wsk"
 DNA_ENDING = ".item.wsk"
@@ -47,30 +49,23 @@ def extend_list(
     seed: int | str = 0,
     list_path: PathLike | None = None,
     track: Track = untracked,
+    text: str | None = None,
 ) -> Extension:
-    """Adds DNAs that the list has never had. Without a path, it is the list named after the generator."""
+    """Adds DNAs that the list has never had. Without a path, it is the list named after the generator.
+
+    `text` stands in for the generator's content.
+    """
     project, files = library.project, library.snapshot()
-    generator = read_generator(library, generator_path)
+    generator = read_generator(library, generator_path, text)
     drawing = Drawing(generator, seed, files.item, project.root)
-    beside = generator.path.with_name(name_of(generator.path) + LIST_ENDING)
-    document = open_or_create(library, list_path or beside, generator.config.path)
+    document = open_or_create(library, list_path or list_beside(generator.path), generator.config.path)
     content = document.content
     total = len(content.approved)
     if content.config.path != generator.config.path:
         cause = f"this is a list for '{content.config.path.name}', not for '{generator.config.path.name}'"
         raise TanneryError(cause, content.path, fix="Name another list.")
     document.require_room(min(wanted, generator.possible))
-    for entry in content.entries:
-        # One that cannot be read cannot be repeated either.
-        with contextlib.suppress(TanneryError):
-            if (dna := files.item(entry.path)).config == generator.config.path:
-                drawing.avoid(dna)
-
-    drawn: list[Genes] = []
-    for _ in track(range(min(wanted, generator.possible)), "Drawing"):
-        if (genes := drawing.draw()) is None:
-            break
-        drawn.append(genes)
+    drawn = _draw(files, drawing, content, min(wanted, generator.possible), track)
     made = {
         path: dna_text(generator.config, genes, project.root).encode()
         for genes, path in zip(drawn, _free_paths(library, content), strict=False)
@@ -89,13 +84,27 @@ def extend_list(
     )
 
 
+def preview_draws(
+    library: Library, generator: Generator, wanted: int, seed: int | str, list_path: PathLike, track: Track
+) -> list[Genes]:
+    """What `extend_list` would add. Nothing is written."""
+    files = library.snapshot()
+    drawing = Drawing(generator, seed, files.item, library.project.root)
+    content = open_or_create(library, list_path, generator.config.path).content
+    return _draw(files, drawing, content, min(wanted, generator.possible), track)
+
+
+def list_beside(generator: Path) -> Path:
+    return generator.with_name(name_of(generator) + LIST_ENDING)
+
+
 def pull_out(library: Library, list_path: PathLike, dna: PathLike, target: PathLike) -> Path:
     """Copies a DNA, given by path or name, to a new file, and prunes it so that no crowd has its twin."""
     document = ListDocument.open(library, list_path)
     (entry,) = document.find([dna])
     if entry.defect:
         raise entry.defect
-    path = _new_path(library, target, DNA_ENDING)
+    path = new_path(library, target, DNA_ENDING)
     if os.path.lexists(path):
         raise TanneryError("the file already exists", path, fix="Choose another name.")
     data = read_bytes(entry.path, MAX_BYTES)
@@ -107,10 +116,25 @@ def pull_out(library: Library, list_path: PathLike, dna: PathLike, target: PathL
 def open_or_create(library: Library, path: PathLike, config: PathLike) -> ListDocument:
     if os.path.lexists(resolved := library.project.resolve(path)) and resolved.suffix.lower() == ".wsk":
         return ListDocument.open(library, resolved)
-    return ListDocument.create(library, _new_path(library, resolved, LIST_ENDING), config)
+    return ListDocument.create(library, new_path(library, resolved, LIST_ENDING), config)
 
 
-def _new_path(library: Library, given: PathLike, ending: str) -> Path:
+def _draw(files: Snapshot, drawing: Drawing, content: DnaList, wanted: int, track: Track) -> list[Genes]:
+    for entry in content.entries:
+        # One that cannot be read cannot be repeated either.
+        with contextlib.suppress(TanneryError):
+            if (dna := files.item(entry.path)).config == content.config.path:
+                drawing.avoid(dna)
+
+    drawn: list[Genes] = []
+    for _ in track(range(wanted), "Drawing"):
+        if (genes := drawing.draw()) is None:
+            break
+        drawn.append(genes)
+    return drawn
+
+
+def new_path(library: Library, given: PathLike, ending: str) -> Path:
     path = library.project.resolve(given)
     if not path.name.lower().endswith(ending):
         raise TanneryError(f"the name has to end in {ending}", path, fix=f"Use {name_of(path)}{ending}.")

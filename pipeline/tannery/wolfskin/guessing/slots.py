@@ -35,6 +35,12 @@ def place(mesh: Path, configs: Sequence[Config], project: Project) -> Placement:
     return _in_mesh_slot(mesh, _strongest(mesh, found))
 
 
+def try_hints(mesh: Path, config: Config, project: Project) -> Placement | None:
+    """What one config makes of a mesh, which need not exist. None if no hint covers it."""
+    placement = _in_config(mesh, config, project)
+    return placement and _in_mesh_slot(mesh, placement)
+
+
 def place_in(slot: str, mesh: Path, configs: Sequence[Config], project: Project) -> Placement:
     """The user has chosen the slot, so hints only choose between configs that have it."""
     found = []
