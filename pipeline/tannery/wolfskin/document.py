@@ -56,6 +56,20 @@ class Document:
     def modified(self) -> bool:
         return self.text != self._saved_text
 
+    @property
+    def is_new(self) -> bool:
+        return self._saved_data is None
+
+    def changed_on_disk(self) -> bool:
+        """Since it was read or saved. A new document's file has changed if it exists."""
+        return file_digest(self.path) != (None if self._saved_data is None else digest(self._saved_data))
+
+    def reload(self) -> None:
+        """Drops the edits, unless the file cannot be read."""
+        read = self.open(self.library, self.path)
+        self.text, self._encoding = read.text, read._encoding
+        self._saved_text, self._saved_data = read.text, read._saved_data
+
     def check(self) -> list[Problem]:
         """The problems that the file would have if it were saved now."""
         return self.library.check(self.path, self.text)
