@@ -24,14 +24,17 @@ class _Loader(SourceFileLoader):
 
 @contextmanager
 def fresh_modules(fake, *others):
-    """Inside, the package `fake` comes from this folder, and it and the `others` are imported anew."""
+    """Inside, `fake` and the `others` are imported anew, from this folder if they are in it."""
 
     def is_ours(name):
         return name.partition(".")[0] in (fake, *others)
 
     def find_spec(name, path=None, target=None):
-        folders = [str(Path(__file__).parent)] if name == fake else path
-        spec = PathFinder.find_spec(name, folders) if is_ours(name) else None
+        if not is_ours(name):
+            return None
+        here = Path(__file__).parent
+        folders = [str(here)] if name == fake or (here / f"{name}.py").is_file() else path
+        spec = PathFinder.find_spec(name, folders)
         if spec and spec.origin:
             spec.loader = _Loader(name, spec.origin)
         return spec

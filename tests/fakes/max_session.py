@@ -19,7 +19,7 @@ def running_max(year=2025, materialx=True):
     # A big mesh is millions of small objects, which the collector would spend half of the time on.
     gc.set_threshold(200_000, *thresholds[1:])
     try:
-        with fresh_modules("pymxs", "tannery_max"):
+        with fresh_modules("pymxs", "qtmax", "tannery_max"):
             sys.modules.update(_shared)
             importlib.import_module("pymxs")
             _shared["pymxs.parser"], state = sys.modules["pymxs.parser"], sys.modules["pymxs.session"]

@@ -64,6 +64,10 @@ def test_every_name_in_the_stubs_exists_in_the_fake(pymxs, rt, tmp_path):
     for item in declared(classes["_Runtime"]):
         if isinstance(item, ast.AnnAssign) and ast.unparse(item.annotation) in classes:
             examples[ast.unparse(item.annotation)] = getattr(rt, item.target.id)
+    examples["CuiMenuManager"] = rt.maxOps.GetICuiMenuMgr()
+    examples["CuiMenu"] = examples["CuiMenuManager"].mainMenuBar
+    examples["_MenuMan"] = menu_man = pymxs.MXSWrapperBase(pymxs.menus.menu_man)
+    examples |= {"Menu": menu_man.getMainMenuBar(), "MenuItem": menu_man.createSeparatorItem()}
     names = [(kind, name) for kind, definition in classes.items() for name in members(definition)]
     names += [("module", item.name) for item in STUBS.body if isinstance(item, ast.FunctionDef)]
     examples["module"] = pymxs
@@ -71,7 +75,8 @@ def test_every_name_in_the_stubs_exists_in_the_fake(pymxs, rt, tmp_path):
     assert [(kind, name) for kind, name in names if not hasattr(examples[kind], name)] == []
 
 
-def test_no_maxscript_is_put_together_at_run_time():
+def test_only_macros_are_put_together_at_run_time():
     package = ROOT / "hosts/tannery_max"
     sources = [*package.glob("*.py"), *package.glob("scripts/*.ms")]
-    assert [path.name for path in sources if re.search(r"\bexecute\b", path.read_text(), re.IGNORECASE)] == []
+    found = [path.name for path in sources if re.search(r"\bexecute\b", path.read_text(), re.IGNORECASE)]
+    assert found == ["macros.py"]

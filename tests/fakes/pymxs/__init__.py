@@ -12,6 +12,7 @@ from . import (  # noqa: F401  Each one registers its globals.
     core,
     edit_normals,
     materials,
+    menus,
     modifiers,
     morpher,
     node_functions,

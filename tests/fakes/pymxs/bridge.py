@@ -1,5 +1,6 @@
 """What Python sees. Subscripts start at 0 here, while index arguments and results still start at 1."""
 
+import inspect
 import threading
 
 from .objects import Value, float32
@@ -33,6 +34,8 @@ def to_max(value):
         return value
     if type(value) is MXSWrapperBase:
         return value._value
+    if inspect.isfunction(value):
+        return lambda *arguments: value(*map(to_python, arguments))
     if type(value) in (list, tuple):
         return [to_max(item) for item in value]
     raise MaxError(f"Unable to convert a Python {type(value).__name__} to a MAXScript value")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from .compiler import run_source
+from .macros import define_macro
 from .objects import ANIMATABLES, MaxObject, Value, expect, float32
 from .operations import get_property, set_property
 from .session import GLOBALS, MaxError, Variable, function, session
@@ -37,7 +38,9 @@ def file_in(path):
 
 @function("execute")
 def execute(source):
-    return run_source(expect(source, str), "execute")
+    if expect(source, str).startswith("macroScript"):
+        return define_macro(source)
+    return run_source(source, "execute")
 
 
 @function("classOf")

@@ -6,6 +6,7 @@ from .base_objects import BipedPart, Bone, Dummy, EditableMesh, EditablePoly, XR
 from .bitmaps import Bitmap
 from .controllers import BipedLimb, BipedRoot
 from .hold import hold
+from .menus import cui
 from .modifier import Modifier
 from .nodes import DEFAULT_LAYER, Node, SceneLayer, Stack, node_list
 from .objects import ANIMATABLES, SUPERCLASSES, MaxClass, Value, expect, place
@@ -250,6 +251,14 @@ class ModPanel(Value):
 
 
 class MaxOps(Value):
+    def do_isinnoninteractivemode(self):
+        return session.is_batch
+
+    def do_geticuimenumgr(self):
+        if session.year < 2025:
+            raise MaxError('Unknown property: "GetICuiMenuMgr" in maxOps')
+        return cui
+
     def do_clonenodes(self, nodes, *, clonetype, newnodes):
         newnodes.target = list(
             map({"copy": _cloned, "instance": instance}[word(clonetype)], node_list(nodes))

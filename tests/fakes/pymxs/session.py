@@ -19,6 +19,8 @@ class Variable:
 class Session:
     def __init__(self):
         self.year = 2025
+        self.is_batch = False
+        self.user_icons = None
         self.nodes = []
         self.selection = []
         self.layer = None  # the one that new nodes go in

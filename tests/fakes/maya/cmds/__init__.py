@@ -10,6 +10,16 @@ from maya.cmds._attributes import (
     listConnections,
     setAttr,
 )
+from maya.cmds._interface import (
+    deleteUI,
+    menu,
+    menuItem,
+    objectTypeUI,
+    scriptJob,
+    shelfButton,
+    shelfLayout,
+    tabLayout,
+)
 from maya.cmds._modelling import (
     hide,
     move,

@@ -4,13 +4,13 @@ import runpy
 from pathlib import Path
 
 from maya._api.objects import Data, MObject
-from maya._engine import curves
+from maya._engine import curves, graph, interface
 from maya._engine.graph import scene
 from maya.cmds._command import CENTIMETRES, RADIANS, enqueue, undoable
 
 
 def about(*, version=False, batch=False):
-    return "2025" if version else not batch
+    return "2025" if version else batch and interface.state["batch"]
 
 
 def autoKeyframe(*, query=False, state):
@@ -93,7 +93,21 @@ def currentTime(time=None, *, query=False):
     return scene().state["seconds"] * rate
 
 
-def file(*, query=False, modified):
+def file(*, query=False, modified=None, newFile=False, force=False):
+    if newFile:
+        if scene().modified and not force:
+            raise RuntimeError("Unsaved changes.")
+        old, graph._scene = scene(), graph._new_scene()
+        scene().plugins, scene().available_plugins, scene().idle = (
+            old.plugins,
+            old.available_plugins,
+            old.idle,
+        )
+        scene().state["workspace"] = old.state["workspace"]
+        for node in old.nodes:
+            node.in_scene = False
+        interface.send("NewSceneOpened")
+        return "untitled"
     if not query:
         scene().modified = modified
     return scene().modified

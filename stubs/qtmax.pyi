@@ -1,0 +1,6 @@
+"""The part of 3ds Max's qtmax that Tannery uses."""
+
+from qtpy.QtWidgets import QMainWindow, QWidget
+
+def GetQMaxMainWindow() -> QMainWindow | None: ...
+def DisableMaxAcceleratorsOnFocus(widget: QWidget, disable: bool, /) -> None: ...
