@@ -19,6 +19,7 @@ from tannery.host_kit.threads import call_through
 from tannery.model import Array, Clip, Components, Image, Json, Material, Piece, Skeleton
 from tannery_blender import (
     armatures,
+    changes,
     clip_reader,
     clip_writer,
     hiding,
@@ -33,6 +34,7 @@ from tannery_blender import (
     rna,
     weights,
 )
+from tannery_blender.calls import in_window, with_a_window
 from tannery_blender.journal import Journal, leave_modes
 from tannery_blender.limitations import limitations_of
 from tannery_blender.space import HOST, Space
@@ -54,6 +56,8 @@ class Handle:
     name: str = field(compare=False)
 
 
+# The first two are called for every object, and the others from other threads.
+@with_a_window(but_not=("handle", "object", "call_in_main_thread", "defer"))
 class BlenderHost:
     name = HOST
 
@@ -201,13 +205,14 @@ class BlenderHost:
     def transaction(self, label: str) -> Iterator[None]:
         metadata.forget_deleted()
         try:
-            with self._journal.transaction(label):
+            with in_window(), self._journal.transaction(label):
                 yield
         finally:
             weights.forget_written()
 
     def read_piece(self, node: Node, parent: Node | None) -> Piece:
-        return pieces.read_piece(self.object(node), self.object(parent), Space.current())
+        with changes.unnoticed():
+            return pieces.read_piece(self.object(node), self.object(parent), Space.current())
 
     def write_piece(
         self, node: Node | None, piece: Piece, parent: Node | None, skeleton: Node | None
@@ -245,7 +250,8 @@ class BlenderHost:
         return limitations_of(self.object(node))
 
     def read_clips(self, node: Node, parent: Node | None) -> list[Clip]:
-        return clip_reader.read_clips(self.object(node), self.object(parent), Space.current())
+        with changes.unnoticed():
+            return clip_reader.read_clips(self.object(node), self.object(parent), Space.current())
 
     def write_clips(self, node: Node, clips: Sequence[Clip], remove: Collection[str] = ()) -> None:
         obj = self.object(node)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tannery_blender import rna
+from tannery_blender.undo import push
 
 _RETIRED = ".tannery retired"
 _KINDS = ("objects", "meshes", "armatures", "materials", "node_groups", "images", "actions")
@@ -54,8 +55,8 @@ class Journal:
             self._levels[-1].retired += level.retired
             return
         _remove_unused(level.retired)
-        if level.undos and not rna.BACKGROUND and rna.ops.ed.undo_push.poll():
-            rna.ops.ed.undo_push(message=label)
+        if level.undos:
+            push(label)
 
     def on_failure(self, undo: Callable[[], object]) -> None:
         self._levels[-1].undos.append(undo)

@@ -22,6 +22,11 @@ def listen() -> None:
         bpy.app.timers.register(run_waiting, persistent=True)
 
 
+def stop_listening() -> None:
+    if bpy.app.timers.is_registered(run_waiting):
+        bpy.app.timers.unregister(run_waiting)
+
+
 def run_waiting() -> float:
     for _ in range(_waiting.qsize()):
         try:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 
 from qtpy.QtCore import QRect
 from qtpy.QtGui import QGuiApplication
 from qtpy.QtWidgets import QApplication, QWidget
 
-from tannery.ui import theme
+from tannery.ui import screens, theme
 
 
 class Shell:
@@ -18,7 +17,7 @@ class Shell:
     def start(self, scene_changed: Callable[[], object]) -> None:
         """Makes Qt run, and calls back in the main thread after the scene or its selection has changed."""
         if not QApplication.instance():
-            self._application = QApplication(sys.argv[:1])
+            self._application = screens.new_application()
             theme.use_colors(theme.DARK)
 
     def parent_window(self) -> QWidget | None:
