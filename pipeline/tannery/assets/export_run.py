@@ -53,9 +53,9 @@ class ExportRun:
             export()
         except Exception as error:
             refusal = as_tannery_error(error, path, "exported")
-            if isinstance(error, storing.FileTaken):
-                refusal.fix = _CONFLICT_FIX
-            notify("error", f"{refusal} {self._recover(path, unsaved)}")
+            fix = _CONFLICT_FIX if isinstance(error, storing.FileTaken) else refusal.fix
+            fix = " ".join(filter(None, [fix, self._recover(path, unsaved)]))
+            notify("error", TanneryError(refusal.cause, refusal.file, refusal.place, fix))
             return False
         return True
 

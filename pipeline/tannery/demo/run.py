@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from tannery.animation.bvh_writer import encode_bvh
@@ -23,13 +24,17 @@ _STRIP_HEIGHT = 300
 _STRIP_SECONDS = [0.0, 1.05, *(1.9 + 0.14 * step for step in range(7)), 5.4]
 
 
-def run_demo(folder: Path, render: bool) -> None:
+def _tell(step: str) -> None:
+    notify("info", step)
+
+
+def run_demo(folder: Path, render: bool, say: Callable[[str], object] = _tell) -> None:
     """Running it again keeps every source file that is there, with its edits, and builds from those."""
     if folder.is_file() or (folder.is_dir() and any(folder.iterdir()) and not _is_demo(folder)):
         raise TanneryError("this is neither empty nor a demo project", folder, fix="Name a new folder.")
     _add_missing(_CONTENT, folder)
     project = create_project(folder)
-    notify("info", "Modelling the cast in Blender and exporting it...")
+    say("Modelling the cast in Blender and exporting it...")
     with tempfile.TemporaryDirectory(prefix="tannery-") as scratch:
         create_project(made := Path(scratch).resolve())
         run_in_blender("model_demo", folder, project=made)
@@ -42,10 +47,11 @@ def run_demo(folder: Path, render: bool) -> None:
         builds[character.name] = write_character(
             project, character, folder / "build" / f"{character.name}.glb"
         )[0]
-        notify("info", f"Built {character.name}: {', '.join(piece.name for piece in character.pieces)}")
+        say(f"Built {character.name}: {', '.join(piece.name for piece in character.pieces)}")
+    say("Retargeting and adjusting a walk...")
     walker = _animate(library)
     if render:
-        notify("info", "Rendering the contact sheet...")
+        say("Rendering the contact sheet...")
         with tempfile.TemporaryDirectory(prefix="tannery-") as scratch:
             pictures = {name: Path(scratch, f"{index}.png") for index, name in enumerate(builds)}
             characters, size = list(builds.values()), _PORTRAIT_SIZE
@@ -68,7 +74,6 @@ def run_demo(folder: Path, render: bool) -> None:
 def _animate(library: Library) -> Path:
     """Runs the job on a generated take, and builds a character that plays its first clip."""
     project = library.project
-    notify("info", "Retargeting and adjusting a walk...")
     if not (take := project.root / "mocap" / "deliveries" / "Walk.bvh").exists():
         write_atomically(take, encode_bvh(walk()))
     clips = run_jobs(project.root / "mocap", workers=1).clips

@@ -7,8 +7,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
 from typing import Literal
+
+from tannery.errors import TanneryError
 
 Level = Literal["info", "warning", "error"]
 
@@ -17,6 +21,10 @@ Level = Literal["info", "warning", "error"]
 class Notification:
     level: Level
     text: str
+    # Of a TanneryError, so that a window can turn a refusal into a question.
+    file: Path | None = field(default=None, compare=False, repr=False)
+    cause: str = field(default="", compare=False, repr=False)
+    time: datetime = field(default_factory=datetime.now, compare=False, repr=False)
 
     def __str__(self) -> str:
         return self.text if self.level == "info" else f"{self.level}: {self.text}"
@@ -28,8 +36,14 @@ _listeners: list[tuple[Listener, threading.Thread]] = []
 
 
 def notify(level: Level, message: object) -> None:
-    notification = Notification(level, str(message))
+    about = (message.file, message.cause) if isinstance(message, TanneryError) else (None, "")
+    notification = Notification(level, str(message), *about)
     _history.append(notification)
+    pass_on(notification)
+
+
+def pass_on(notification: Notification) -> None:
+    """Shows one that was collected, and so is in the history already."""
     # What background work collects must not hide the main thread's messages.
     threads = (threading.current_thread(), threading.main_thread())
     for listener in [listener for listener, thread in tuple(_listeners) if thread in threads] or displays:
