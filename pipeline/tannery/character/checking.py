@@ -43,37 +43,38 @@ class Checker:
         self._project_at = functools.cache(project_for)
         self._materials_of = functools.cache(_materials)
 
-    def check(self, path: Path) -> list[Problem]:
+    def check(self, path: Path, text: str | None = None) -> list[Problem]:
+        """`text` stands in for the content of a Wolfskin file."""
         try:
             project = self._project_at(project_folder(path) or path.parent)
             if path.name.lower() == PROJECT_FILE and project_folder(path) == path.parent:
                 return []
             if path.suffix.lower() == ".wsk":
-                return list(self._check_wolfskin(path, project))
+                return list(self._check_wolfskin(path, project, text))
             if path.suffix.lower() == SUFFIX:
                 return [Problem(*problem) for problem in shader_problems(path)]
             return list(_check_asset(self._files.read_bound(path), project))
         except Exception as error:
             return [Problem("error", as_tannery_error(error, path, "checked"))]
 
-    def _check_wolfskin(self, path: Path, project: Project) -> Iterator[Problem]:
+    def _check_wolfskin(self, path: Path, project: Project, text: str | None) -> Iterator[Problem]:
         root = project.root
         if root not in self._libraries:
             self._libraries[root] = Library(project if project_folder(path) else require_project(path))
         library = self._libraries[root]
-        yield from library.check(path)
-        for override in item_overrides(library, path):
+        yield from library.check(path, text)
+        for override in item_overrides(library, path, text):
             materials = self._materials_of(override.mesh)
             if materials is not None and (
                 problem := override_problem(override.material, override.parameter, override.type, materials)
             ):
                 yield Problem("error", TanneryError(problem[0], path, override.line, problem[1]))
-        yield from self._check_subparts(library, path)
+        yield from self._check_subparts(library, path, text)
 
-    def _check_subparts(self, library: Library, path: Path) -> Iterator[Problem]:
+    def _check_subparts(self, library: Library, path: Path, text: str | None) -> Iterator[Problem]:
         """A config, an unreadable item and an unreadable mesh have none to check."""
         try:
-            versions = library.item(path).versions
+            versions = library.item(path, text).versions
         except TanneryError:
             return
         for version in (version for version in versions if version.subparts):

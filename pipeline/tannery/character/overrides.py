@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from tannery.errors import TanneryError, suggest, suggest_file
-from tannery.geometry.color import to_linear
+from tannery.geometry.color import to_linear, to_srgb
 from tannery.model import Image, Material, Texture
-from tannery.shading.binding import parameters_of, uv_set_of
+from tannery.shading.binding import parameters_of, uv_set_of, value_for
 from tannery.shading.shader import TEXTURE, WIDTHS, Parameter, numbers_of
-from tannery.wolfskin import Color, Override, Value
+from tannery.wolfskin import Color, Override, Value, ValueType
 
 
 def type_of(value: Value) -> str:
@@ -32,6 +32,22 @@ def _taken_by(parameter: Parameter) -> str:
 def _overridable(material: Material) -> dict[str, Parameter]:
     switches = ("AlphaMode", "DoubleSided", "VertexColor")
     return {name: parameter for name, parameter in parameters_of(material).items() if name not in switches}
+
+
+def own_values(material: Material) -> dict[str, tuple[ValueType, Value | None]]:
+    """Each parameter that can be overridden, with its type and what it is without an override."""
+    found: dict[str, tuple[ValueType, Value | None]] = {}
+    for name, parameter in _overridable(material).items():
+        if (kind := _taken_by(parameter)) == "texture":
+            texture = material.textures.get(name)
+            found[name] = "texture", texture.image.path if texture else None
+            continue
+        numbers = tuple(round(float(number), 6) for number in numbers_of(value_for(material, parameter)))
+        if kind == "color":
+            found[name] = "color", Color(*to_srgb(np.array(numbers[:3])).clip(0, 1).tolist())
+        else:
+            found[name] = ("number", numbers[0]) if kind == "number" else ("vector", numbers)
+    return found
 
 
 def override_problem(

@@ -52,6 +52,21 @@ class ItemDocument(Document):
         """With the edits that are not saved yet."""
         return self.library.solve(self.path, self.text)
 
+    def set_target(self, config: PathLike, slot: str) -> None:
+        """Unchecked, since what the item holds may only fit after further edits."""
+        changes = {"config": self._path_text(config), "slot": slot}
+        self.text = xml_edit.set_attributes(self.text, self._root(), changes)
+
+    def can_remove_line(self, line: int) -> bool:
+        return len(self._leaves_on(line)) == 1
+
+    def remove_line(self, line: int) -> None:
+        """Removes the one setting, override, value or subpart that a problem names, readable or not."""
+        if not self.can_remove_line(line):
+            cause = "this line does not hold just one entry"
+            raise TanneryError(cause, self.path, line, "Remove the entry where it is listed.")
+        self.text = xml_edit.remove(self.text, self._leaves_on(line)[0])
+
     def set_slot(self, slot: str, value: bool | PathLike) -> None:
         """`value` is an enum's value, a bool or an item's path, whichever the slot takes."""
         text = str(value).lower() if isinstance(value, bool) else os.fspath(value)
@@ -74,6 +89,17 @@ class ItemDocument(Document):
             markup = xml_edit.element("Version", attributes)
             self.text = xml_edit.insert(self.text, root, len(root.children), markup)
         return len(root.find_all("Version"))
+
+    def duplicate_version(self, version: int) -> int:
+        """Returns the copy's index."""
+        root, original = self._root(), self._version(version)
+        markup = xml_edit.element("Version", original.attributes)
+        self.text = xml_edit.insert(self.text, root, len(root.children), markup)
+        copy = len(root.find_all("Version"))
+        for index, child in enumerate(original.children):
+            markup = xml_edit.element(child.tag, child.attributes)
+            self.text = xml_edit.insert(self.text, self._version(copy), index, markup)
+        return copy
 
     def remove_version(self, version: int) -> None:
         self.text = xml_edit.remove(self.text, self._version(version))
@@ -119,6 +145,10 @@ class ItemDocument(Document):
         key = {"material": material, "parameter": parameter}
         return self._drop(lambda: self._version(version), "Override", key)
 
+    def written_subparts(self, version: int) -> list[Mapping[str, str]]:
+        """The attributes of each, also of those that cannot be read."""
+        return [node.attributes for node in self._version(version).find_all("Subpart")]
+
     def add_subpart(self, version: int, region: str, layer: int, faces: Faces | None = None) -> int:
         """Without `faces` it takes its region's. Returns the new subpart's index in the version."""
         node = self._version(version)
@@ -149,6 +179,11 @@ class ItemDocument(Document):
 
     def remove_subpart(self, version: int, subpart: int) -> None:
         self.text = xml_edit.remove(self.text, self._subpart(version, subpart))
+
+    def _leaves_on(self, line: int) -> list[Node]:
+        nodes = self._root().children
+        leaves = (leaf for node in nodes for leaf in (node.children if node.tag == "Version" else [node]))
+        return [leaf for leaf in leaves if leaf.line == line]
 
     def _subpart(self, version: int, index: int) -> Node:
         return self._nth(self._version(version).find_all("Subpart"), index, "subpart")

@@ -69,9 +69,9 @@ class Library:
         return Snapshot(cache, {resolved: root}), resolved
 
 
-def item_overrides(library: Library, path: PathLike) -> list[DeclaredOverride]:
+def item_overrides(library: Library, path: PathLike, text: str | None = None) -> list[DeclaredOverride]:
     """The readable overrides of all of an item's mesh versions. A config or an unreadable file has none."""
     try:
-        return [override for version in library.item(path).versions for override in version.overrides]
+        return [override for version in library.item(path, text).versions for override in version.overrides]
     except TanneryError:
         return []
