@@ -72,7 +72,7 @@ def run_checks(checkout: Path, toolbox: Toolbox, pytest_arguments: Sequence[str]
     no_wheel = BLENDER_4.why_unavailable(machine)
     if no_wheel:
         summary.leave_out(f"bpy {BLENDER_4.bpy}", f"{no_wheel}, so the tests that need it will fail")
-    extras = ["test", "lint"] if no_wheel else ["blender", "test", "lint"]
+    extras = ["test", "lint", "ui"] if no_wheel else ["blender", "test", "lint", "ui"]
     if _set_up(summary, main, extras):
         for linter in LINTERS:
             summary.attempt(" ".join(linter), partial(_run, main, linter))
@@ -106,6 +106,7 @@ def _set_up(summary: Summary, environment: Environment, extras: Sequence[str]) -
     def prepare() -> None:
         if "blender" in extras:
             system_packages.provide_blender_libraries(environment.machine)
+        system_packages.provide_qt_libraries(environment.machine)
         environment.prepare(extras)
         if reason := add_lod_extra(environment, install_compiler=True):
             summary.leave_out(f"the lod extra in {environment.folder.name}", reason)

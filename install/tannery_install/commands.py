@@ -20,7 +20,7 @@ USAGE = """\
 usage: python install/bootstrap.py demo [DIR] [OPTIONS OF tannery demo]
        python install/bootstrap.py test [PYTEST ARGUMENTS]
 
-Both first install Tannery and Blender's Python module into .venv in the checkout.
+Both first install Tannery, Qt and Blender's Python module into .venv in the checkout.
 
   demo  make a sample project in DIR (default: tannery-demo in the checkout) and run it end to end
   test  run the linters, then the tests in Blender 4.5 and 5.2, and on Python 3.10 without Blender"""
@@ -56,8 +56,12 @@ def run_demo(checkout: Path, toolbox: Toolbox, arguments: Sequence[str]) -> int:
         shell.say(f"{no_wheel}. The demo needs Blender 4.2 or newer, on PATH or named by TANNERY_BLENDER.")
     else:
         system_packages.provide_blender_libraries(toolbox.machine)
+    try:
+        system_packages.provide_qt_libraries(toolbox.machine)
+    except SetupError as error:
+        shell.say(f"Note: the demo runs, but 'tannery ui' will not. {error}")
     environment = Environment(checkout, ".venv", BLENDER_4.python, toolbox)
-    environment.prepare([] if no_wheel else ["blender"])
+    environment.prepare(["ui"] if no_wheel else ["blender", "ui"])
     if reason := add_lod_extra(environment, install_compiler=False):
         shell.say(f"Note: {reason}. {STAND_IN}.")
     if all(argument.startswith("-") for argument in arguments):

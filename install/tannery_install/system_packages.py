@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from tannery_install import shell
 from tannery_install.machine import Machine, is_root
@@ -46,6 +48,31 @@ LINUX_LIBRARIES = (
     _need("libICE.so.6", "libice6", "libICE", "libice", "libICE6"),
     _need("libGL.so.1", "libgl1", "libglvnd-glx", "libglvnd", "Mesa-libGL1"),
 )
+# What Qt links besides, even without a screen.
+_QT_LIBRARIES = (
+    _need("libEGL.so.1", "libegl1", "libglvnd-egl", "libglvnd", "Mesa-libEGL1"),
+    _need("libglib-2.0.so.0", "libglib2.0-0", "glib2", "glib2", "libglib-2_0-0"),
+    _need("libgthread-2.0.so.0", "libglib2.0-0", "glib2", "glib2", "libgthread-2_0-0"),
+    _need("libfontconfig.so.1", "libfontconfig1", "fontconfig", "fontconfig", "libfontconfig1"),
+    _need("libdbus-1.so.3", "libdbus-1-3", "dbus-libs", "dbus", "libdbus-1-3"),
+    _need("libgssapi_krb5.so.2", "libgssapi-krb5-2", "krb5-libs", "krb5", "krb5"),
+)
+_QT_SCREEN_LIBRARIES = (
+    _need("libxcb-cursor.so.0", "libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor", "libxcb-cursor0"),
+    _need("libxcb-icccm.so.4", "libxcb-icccm4", "xcb-util-wm", "xcb-util-wm", "libxcb-icccm4"),
+    _need(
+        "libxcb-keysyms.so.1", "libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms", "libxcb-keysyms1"
+    ),
+    _need("libxcb-shape.so.0", "libxcb-shape0", "libxcb", "libxcb", "libxcb-shape0"),
+    _need(
+        "libxkbcommon-x11.so.0",
+        "libxkbcommon-x11-0",
+        "libxkbcommon-x11",
+        "libxkbcommon-x11",
+        "libxkbcommon-x11-0",
+    ),
+)
+_FONT = _need("a font", "fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu", "dejavu-fonts")
 VISUAL_CPP_RUNTIME = Need("the Visual C++ runtime", {"winget": "Microsoft.VCRedist.2015+.x64"})
 NODE = _need("node", "nodejs", "nodejs", "nodejs", "nodejs-default", "node", "OpenJS.NodeJS.LTS")
 NPM = _need("npm", "npm", "npm", "npm", "npm-default", "node", "OpenJS.NodeJS.LTS")
@@ -77,7 +104,26 @@ def can_load(library: str) -> bool:
 
 def provide_blender_libraries(machine: Machine) -> None:
     if machine.system == "Linux":
-        provide(machine, [need for need in LINUX_LIBRARIES if not can_load(need.name)])
+        provide(machine, unloadable(LINUX_LIBRARIES))
+
+
+def provide_qt_libraries(machine: Machine) -> None:
+    if machine.system == "Linux":
+        provide(machine, [*unloadable([*LINUX_LIBRARIES, *qt_libraries()]), *([] if has_font() else [_FONT])])
+
+
+def qt_libraries() -> list[Need]:
+    """On Linux. A machine without a screen is spared those that only draw on one."""
+    has_screen = os.environ.get("DISPLAY") and os.environ.get("QT_QPA_PLATFORM", "xcb") == "xcb"
+    return [*_QT_LIBRARIES, *(_QT_SCREEN_LIBRARIES if has_screen else ())]
+
+
+def unloadable(libraries: Sequence[Need]) -> list[Need]:
+    return [need for need in libraries if not can_load(need.name)]
+
+
+def has_font() -> bool:
+    return any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]"))
 
 
 def provide_programs(machine: Machine, *programs: Need) -> None:

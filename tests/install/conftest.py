@@ -1,6 +1,8 @@
 import pytest
+from packaging.requirements import Requirement
 
 from install.artist import PYTHON, Artist
+from tannery_install import system_packages
 from tannery_install.hosts import parts, worker_python
 from tannery_install.hosts.packages import Fetcher
 from tannery_install.hosts.requirements import module_of, requirements, to_fetch
@@ -18,7 +20,8 @@ def fetched(artist, monkeypatch):
 
     def fetch(_fetcher, needed, python, platform, folder):
         asked.append((python, platform.name, needed))
-        for module in (module_of(each).replace(".", "/") for each in requirements(python, platform)):
+        qt = [Requirement(line) for line in needed if line.startswith("PySide")]
+        for module in (module_of(each).replace(".", "/") for each in [*requirements(python, platform), *qt]):
             for name in {module, module.partition("/")[0]}:
                 (folder / name).mkdir(parents=True, exist_ok=True)
                 (folder / name / "__init__.py").write_text(f"__version__ = '99'\nFOR = '{python}'\n")
@@ -32,6 +35,7 @@ def fetched(artist, monkeypatch):
             worker_python.program_in(folder, platform).parent.mkdir(exist_ok=True)
             worker_python.program_in(folder, platform).touch()
 
+    monkeypatch.setattr(system_packages, "qt_libraries", list)
     monkeypatch.setattr(Fetcher, "fetch", fetch)
     monkeypatch.setattr(worker_python, "put_python", put_python)
     monkeypatch.setattr(worker_python, "VERSION", PYTHON)
@@ -40,6 +44,9 @@ def fetched(artist, monkeypatch):
     monkeypatch.setattr(
         parts,
         "to_fetch",
-        lambda python, platform, *extras: [*to_fetch(python, platform), *("bpy" for _ in extras)],
+        # Python 3.10 has no bpy to ask for.
+        lambda python, platform, *extras: (
+            to_fetch(python, platform, *extras) + ["bpy"] * ("blender" in extras)
+        ),
     )
     return asked

@@ -75,5 +75,8 @@ def run_maxscript(file):
 if __name__ == "__main__":
     _, host, action, path, afterwards = sys.argv
     sys.executable = {"maya": "maya.bin", "max": "3dsmax.exe"}[host]
+    # The menus have tests of their own, on the hosts' fakes.
+    menus = sys.modules[f"tannery_{host}.menus"] = types.SimpleNamespace(made=[])
+    menus.register = lambda: menus.made.append(host)
     {"maya": maya, "max": max_}[host](action, Path(path))
     exec(afterwards, {})

@@ -4,6 +4,7 @@ import io
 import json
 import runpy
 import sys
+import types
 import zipfile
 
 import pytest
@@ -70,7 +71,10 @@ def test_a_blender_that_the_share_lacks_does_not_keep_it_from_the_others(artist,
     assert "no packages for Blender 4.5" in output and "Restart Blender 5.2;" in output
 
 
-def test_the_extension_starts_while_its_share_is_unreachable(artist, monkeypatch, capsys):
+def test_the_extension_starts_without_its_share_or_its_menus(artist, monkeypatch, capsys):
+    def no_menus():
+        raise RuntimeError("taken")
+
     def unreachable(_host, store):
         raise OSError(112, "Host is down", str(store))
 
@@ -78,5 +82,8 @@ def test_the_extension_starts_while_its_share_is_unreachable(artist, monkeypatch
     (artist.home / "python.txt").write_text(PYTHON)
     (artist.home / "location.json").write_text('{"layout": 1, "store": "share"}')
     monkeypatch.setattr(startup, "_use_store", unreachable)
+    monkeypatch.setitem(sys.modules, "tannery_blender.menus", types.SimpleNamespace(register=no_menus))
     runpy.run_path(str(artist.home / "__init__.py"))["register"]()
-    assert "starts without its worker: [Errno 112] Host is down" in capsys.readouterr().err
+    worker, menus = capsys.readouterr().err.splitlines()
+    assert "starts without its worker: [Errno 112] Host is down" in worker
+    assert "starts without its menus (RuntimeError('taken'))" in menus

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from install.artist import RELEASE, problems
-from tannery_install.hosts import doctor, host_checks, own_code
+from tannery_install import system_packages
+from tannery_install.hosts import doctor, findings, host_checks, own_code
 from tannery_install.hosts.platforms import PLATFORMS
 
 pytestmark = pytest.mark.usefixtures("fetched")
@@ -110,6 +111,18 @@ def test_a_launchers_package_is_found_by_either_folder(artist, cli, monkeypatch,
     (share / "max/Tannery/Contents/start.ms").unlink()
     [fault] = faults("max")
     assert "start.ms is missing" in fault and f'--to "{share}"' in fault
+
+
+def test_qt_that_is_missing_or_lacks_a_library(monkeypatch):
+    def judged(**qt):
+        found = findings.qt_finding("Blender", {"modules": {findings.QT: qt}}, "error", "Install again.")
+        return f"{found.severity}: {found.text} {found.fix}"
+
+    monkeypatch.setattr(findings, "this_platform", lambda: PLATFORMS["linux"])
+    assert judged(version="6.8").startswith("ok: Its windows use PySide6 6.8.")
+    monkeypatch.setattr(system_packages, "qt_libraries", lambda: [system_packages.Need("libNone.so.1", {})])
+    assert judged(version="6.8").startswith("error: The windows need libNone.so.1. Install that with")
+    assert judged(error="ModuleNotFoundError: PySide6").endswith("PySide6). Install again.")
 
 
 def test_a_project_that_does_not_exist_is_an_error(artist, cli, monkeypatch):

@@ -66,7 +66,10 @@ def test_installing_twice_changes_nothing_and_uninstalling_takes_only_ours(artis
         artist.store.parts / "a/b",
     ]
     cli(*HERE)
-    artist.start("maya", "import tannery")
+    assert (
+        artist.start("maya", "import sys, tannery; print(sys.modules['tannery_maya.menus'].made)")
+        == "['maya']"
+    )
     for file in others:
         file.parent.mkdir(exist_ok=True)
         file.touch()
@@ -258,10 +261,11 @@ def test_a_maya_that_is_too_old_starts_undisturbed(artist, cli, monkeypatch):
     assert started == [(3, 10, 8)]
 
 
-def test_only_the_worker_gets_materialx(cli, fetched):
+def test_only_the_worker_gets_materialx_and_qt(cli, fetched):
     cli(*HERE)
     for_maya, for_worker = (" ".join(needed) for _, _, needed in fetched)
-    assert "scipy" in for_maya and "materialx" not in for_maya and "materialx" in for_worker
+    assert all(name in for_maya for name in ("scipy", "qtpy", "fonticon"))
+    assert all(name in for_worker and name not in for_maya for name in ("materialx", "PySide6"))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links need a privilege there")

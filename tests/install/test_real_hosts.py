@@ -36,11 +36,20 @@ os._exit(code)
 """
 AT_THE_CONSOLE = """
 import json, os, sys
-import addon_utils, bpy, numpy, scipy, tannery
+import addon_utils, bpy
+
+assert hasattr(bpy.types, "TANNERY_MT_main")
+assert not {"qtpy", "PySide6", "PIL", "scipy"} & set(sys.modules)
+import numpy, scipy, tannery
 
 tannery.open_project(sys.argv[-1])
 bpy.ops.mesh.primitive_monkey_add()
 [exported] = tannery.export_selected()
+assert bpy.ops.tannery.run(command="notifications") == {"FINISHED"}
+from qtpy.QtWidgets import QApplication
+
+assert any(window.isVisible() for window in QApplication.topLevelWidgets())
+assert QApplication.palette().highlight().color().name() == "#4772b3"
 addon_utils._is_first_reset()
 places = [tannery.__file__, scipy.__file__, numpy.__file__, os.environ["TANNERY_WORKER"], str(exported)]
 print("\\n" + json.dumps([*places, addon_utils._extensions_warnings_get()]))
@@ -52,7 +61,7 @@ from tannery.assets.ingest import Ingest
 from tannery.project.batches import run_batch
 import importlib.util, os
 
-assert not importlib.util.find_spec("bpy")
+assert not importlib.util.find_spec("bpy") and not importlib.util.find_spec("PySide6")
 folder = Path(os.environ["MAYA_APP_DIR"])
 (folder / "Wedge.obj").write_text("o Wedge\\nv 0 0 0\\nv 1 0 0\\nv 0 1 0\\nf 1 2 3\\n")
 Ingest(folder).add(folder / "Wedge.obj")
@@ -96,6 +105,7 @@ def test_blender_and_maya_work_from_their_installations(artist, blender, cli, ro
     )
     wheels = {name.partition("-")[0].lower() for name in zipfile.ZipFile(file).namelist() if ".whl" in name}
     assert wheels >= {f"wheels/{name}" for name in ("tannery", "scipy", "lxml", "pillow", "meshoptimizer")}
+    assert wheels >= {f"wheels/{name}" for name in ("pyside6_essentials", "qtpy", "packaging")}
     assert not wheels & {"wheels/numpy", "wheels/materialx"}
 
     (artist.folder / "console.py").write_text(AT_THE_CONSOLE)

@@ -66,6 +66,16 @@ def test_with_rights_only_what_is_missing_is_installed(system, right, prefix):
     assert system.ran == [f"{prefix} apt-get update", f"{prefix} {APT_INSTALL}"]
 
 
+@pytest.mark.parametrize(("display", "for_a_screen"), [("", ""), (":0", " libxcb-cursor0")])
+def test_qt_gets_its_libraries_and_a_font(system, monkeypatch, display, for_a_screen):
+    system.missing_libraries = {"libEGL.so.1", "libxcb-cursor.so.0"}
+    monkeypatch.setattr(system_packages, "has_font", lambda: False)
+    monkeypatch.delenv("QT_QPA_PLATFORM")
+    monkeypatch.setenv("DISPLAY", display)
+    line = printed_lines(system_packages.provide_qt_libraries, LINUX)[-1]
+    assert line.endswith(f"--no-install-recommends libegl1{for_a_screen} fonts-dejavu-core")
+
+
 def test_a_failed_install_prints_the_lines(system):
     system.is_root, system.exit_code = True, 100
     assert printed_lines(provide_blender_libraries, LINUX) == ["apt-get update", APT_INSTALL]

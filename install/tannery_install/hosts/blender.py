@@ -92,7 +92,7 @@ def remove_extension(blender: Application) -> bool:
 
 
 def _load_packages(blender: Application) -> dict[str, Any]:
-    modules = ("tannery", "scipy.spatial", "lxml.etree", "PIL.Image", "click", "pysat.solvers")
+    modules = ("tannery", "scipy.spatial", "lxml.etree", "PIL.Image", "click", "pysat.solvers", "shiboken6")
     return programs.probe(blender.program, modules, is_blender=True)
 
 

@@ -15,7 +15,7 @@ from tannery.project.source_control.client import find_program
 from tannery.project.source_control.detection import detect
 from tannery.project.worker import BLENDER_VARIABLE, WORKER_VARIABLE, find_worker, worker_environment
 from tannery_install.hosts import programs, releases, worker_python
-from tannery_install.hosts.findings import Finding, module_findings, modules_to_probe
+from tannery_install.hosts.findings import QT, Finding, module_findings, modules_to_probe, qt_finding
 from tannery_install.hosts.host_checks import HostCheck
 
 _CLIENTS = {"Perforce": ("p4",), "Git LFS": ("git", "git-lfs"), "Subversion": ("svn",)}
@@ -42,7 +42,7 @@ def _guarded(topic: str, check: Callable[[], Iterator[Finding]]) -> Iterator[Fin
 
 def _workers(installed: list[Path]) -> Iterator[Finding]:
     if named := find_worker():
-        fix = f"Install Tannery's 'blender' extra into it, or unset {WORKER_VARIABLE}."
+        fix = f"Install Tannery's 'blender' and 'ui' extras into it, or unset {WORKER_VARIABLE}."
         yield from _worker(Path(named.program).absolute(), fix)
         return
     for program in installed:
@@ -63,13 +63,15 @@ def _workers(installed: list[Path]) -> Iterator[Finding]:
 
 
 def _worker(program: Path, fix: str) -> Iterator[Finding]:
-    modules = [*modules_to_probe(worker_python.VERSION), "bpy"]
+    modules = [*modules_to_probe(worker_python.VERSION), QT, "bpy"]
     try:
         facts = programs.probe(program, modules, environment=worker_environment())
     except TanneryError as error:
         yield Finding("Worker", "error", f"{program}: {error.cause}.", fix)
         return
     yield from module_findings("Worker", facts, None, fix)
+    # Only `tannery ui` needs it there.
+    yield qt_finding("Worker", facts, "warning", fix)
     bpy = facts["modules"]["bpy"]
     if "error" not in bpy:
         yield Finding("Worker", "ok", f"{program} has Python {facts['python']} and bpy {bpy['version']}.")

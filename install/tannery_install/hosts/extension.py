@@ -18,8 +18,8 @@ from tannery_install.hosts.programs import FILES
 from tannery_install.hosts.store import Receipt, Store
 
 BUILD_FILE = "build.txt"
-# Blender puts an extension's wheels ahead of its own packages. Only the installer needs `packaging`.
-LEFT_TO_BLENDER = ("numpy", "packaging")
+# Blender puts an extension's wheels ahead of its own packages.
+LEFT_TO_BLENDER = ("numpy",)
 _RELEASES = {"3.11": "4.2-to-5.0", "3.13": "5.1-and-later"}
 
 

@@ -11,12 +11,14 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from tannery.errors import TanneryError
+from tannery_install import system_packages
 from tannery_install.hosts.platforms import this_platform
 from tannery_install.hosts.requirements import module_of, requirements
 
 Severity = Literal["ok", "warning", "error"]
-# Only `tannery check` and the installer use them, and those run outside the hosts.
-_NOT_USED_IN_HOSTS = ("materialx", "packaging")
+# Only `tannery check` uses it, and that runs outside the hosts.
+_NOT_USED_IN_HOSTS = ("materialx",)
+QT = "PySide6.QtWidgets"
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,9 @@ def module_findings(
         name, module = requirement.name, facts["modules"].get(module_of(requirement))
         if module is None or (places and name in _NOT_USED_IN_HOSTS):
             continue
+        # It is there. Qt has a finding of its own, and a host's may load only inside that host.
+        if module.get("error", "").startswith("QtBindingsNotFoundError"):
+            continue
         if "error" in module:
             yield Finding(
                 topic, "error", f"{name} is missing or does not load ({module['error']}).", reinstall
@@ -65,6 +70,18 @@ def module_findings(
             yield Finding(topic, "warning", text, "Run tannery.selftest() in it, or use a later release.")
     if "error" in facts["modules"]["meshoptimizer"] and places:
         yield Finding(topic, "ok", "It has no meshoptimizer, so Blender's Decimate makes the LODs.")
+
+
+def qt_finding(topic: str, facts: dict[str, Any], severity: Severity, reinstall: str) -> Finding:
+    """Of a Python that gets its Qt from Tannery."""
+    qt, machine = facts["modules"][QT], this_platform().machine
+    missing = system_packages.unloadable(system_packages.qt_libraries()) if machine.system == "Linux" else []
+    if missing and not qt.get("error", "").startswith("ModuleNotFoundError"):
+        text = f"The windows need {', '.join(need.name for need in missing)}."
+        return Finding(topic, severity, text, system_packages.advice(machine, missing))
+    if "error" in qt:
+        return Finding(topic, severity, f"Qt does not load, so no window opens ({qt['error']}).", reinstall)
+    return Finding(topic, "ok", f"Its windows use PySide6 {qt['version']}.")
 
 
 def _fits(version: str, wanted: SpecifierSet) -> bool:

@@ -11,7 +11,7 @@ from tannery.errors import TanneryError
 from tannery_install.hosts import blender, programs, releases
 from tannery_install.hosts.applications import Application, find_applications
 from tannery_install.hosts.extension import build_name
-from tannery_install.hosts.findings import Finding, module_findings, modules_to_probe
+from tannery_install.hosts.findings import QT, Finding, module_findings, modules_to_probe, qt_finding
 from tannery_install.hosts.hooks import HOOK_SCRIPT, Hook, hook_of
 from tannery_install.hosts.own_code import own_code
 from tannery_install.hosts.platforms import this_platform
@@ -129,13 +129,14 @@ class HostCheck:
             )
             if extension.build.split()[0] != own_code().part:
                 yield Finding(topic, "warning", "It is not the Tannery that runs this command.", fix)
-        modules = ["tannery", *modules_to_probe(application.python)]
+        modules = ["tannery", *modules_to_probe(application.python), QT]
         facts = programs.probe(application.program, modules, is_blender=True)
         # Blender unpacks wheels into a .local folder beside its repositories.
         file = Path(facts["modules"]["tannery"].get("file", ""))
         unpacked = next((each for each in file.parents if each.parts[-2:] == ("extensions", ".local")), None)
         places = (unpacked or extension.folder.parents[1] / ".local", application.program.resolve().parent)
         yield from self._modules(topic, facts, places, fix)
+        yield qt_finding(topic, facts, "error", fix)
 
     def _receipt(self, store: Store) -> Receipt:
         if not store.exists():

@@ -161,7 +161,7 @@ def _fill(
 ) -> Receipt:
     host, platform = report.host, PLATFORMS[report.platform]
     maker = PartMaker(store, platform, Fetcher(toolbox()), is_for_share, report.notes)
-    receipt = maker.make_all(pythons, wants_worker, store.receipt(host, platform.name))
+    receipt = maker.make_all(host, pythons, wants_worker, store.receipt(host, platform.name))
     for python in receipt.packages if host == "blender" else ():
         shell.say(f"Packing the extension for Python {python}")
         extension.write_extension(store, receipt, python, platform)
@@ -180,13 +180,13 @@ def _describe(store: Store, receipt: Receipt, report: Installation) -> None:
 
 
 def _hook_up(store: Store, receipt: Receipt, found: list[Application], report: Installation) -> None:
-    needs = system_packages.LINUX_LIBRARIES if receipt.worker and report.platform == "linux" else ()
-    if missing := [need for need in needs if not system_packages.can_load(need.name)]:
-        names, advice = (
-            ", ".join(need.name for need in missing),
-            system_packages.advice(this_machine(), missing),
-        )
-        report.notes.append(f"The worker's bpy needs {names}. {advice}")
+    for who, needs, applies in (
+        ("The worker's bpy needs", system_packages.LINUX_LIBRARIES, receipt.worker),
+        ("Tannery's windows need", system_packages.qt_libraries(), report.host == "blender"),
+    ):
+        if applies and report.platform == "linux" and (missing := system_packages.unloadable(needs)):
+            names = ", ".join(need.name for need in missing)
+            report.notes.append(f"{who} {names}. {system_packages.advice(this_machine(), missing)}")
     if report.host != "blender":
         hook_of(report.host).write(store.folder)
         return

@@ -25,7 +25,9 @@ class PartMaker:
     notes: list[str]
     _without_meshoptimizer: dict[str, list[str]] = dataclasses.field(default_factory=dict)
 
-    def make_all(self, pythons: Iterable[str], wants_worker: bool, before: Receipt | None) -> Receipt:
+    def make_all(
+        self, host: str, pythons: Iterable[str], wants_worker: bool, before: Receipt | None
+    ) -> Receipt:
         """Nothing uses them until the caller writes the receipt. What was installed before stays covered."""
         versions = sorted({*pythons, *(before.packages if before else ())})
         code = own_code()
@@ -35,7 +37,7 @@ class PartMaker:
             self._precompile(folder, *{*versions, worker_python.VERSION})
 
         self.store.provide(code.part, fill)
-        packages = {python: self._packages(python) for python in versions}
+        packages = {python: self._packages(host, python) for python in versions}
         for why, left_out in self._without_meshoptimizer.items():
             self.notes.append(f"No meshoptimizer for Python {', '.join(left_out)}: {why}. {STAND_IN}.")
         worker = (self._worker() if wants_worker else None) or (before.worker if before else None)
@@ -45,8 +47,10 @@ class PartMaker:
             receipt = dataclasses.replace(receipt, previous=replaced or before.previous)
         return receipt
 
-    def _packages(self, python: str) -> str:
-        needed = without_materialx(to_fetch(python, self.platform))
+    def _packages(self, host: str, python: str) -> str:
+        # Maya and 3ds Max have a Qt of their own, and a second one would crash them.
+        extras = ["ui"] if host == "blender" else []
+        needed = without_materialx(to_fetch(python, self.platform, *extras))
         builder = meshoptimizer_builder(python, self.platform)
         name = self._name(f"packages-{python}", needed, python, builder)
 
@@ -63,7 +67,7 @@ class PartMaker:
     def _worker(self) -> str | None:
         python = worker_python.VERSION
         needed, builder = (
-            to_fetch(python, self.platform, "blender"),
+            to_fetch(python, self.platform, "blender", "ui"),
             meshoptimizer_builder(python, self.platform),
         )
         name = self._name("worker" if self.is_for_share else "own-worker", needed, python, builder)

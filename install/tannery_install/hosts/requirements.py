@@ -27,6 +27,7 @@ _MODULES = {
     "lxml": "lxml.etree",
     "materialx": "MaterialX",
     "pillow": "PIL.Image",
+    "pyside6-essentials": "PySide6.QtWidgets",
     "python-sat": "pysat.solvers",
     "scipy": "scipy.spatial",
 }

@@ -1,10 +1,11 @@
-"""What a host runs as it starts. It imports little, and nothing of Tannery's.
+"""What a host runs as it starts. It imports little, and of Tannery only the host's menus.
 
 A store holds a copy as tannery_start.py, so that updating a share updates every artist's start-up.
 """
 
 from __future__ import annotations
 
+import importlib
 import json
 import os
 import sys
@@ -16,6 +17,8 @@ LAYOUT = 1
 PARTS = "parts"
 RECEIPTS = "receipts"
 LOCATION_FILE = "location.json"
+# Set by files/probe.py, which runs this in a host's Python without the host.
+_PROBING = "_TANNERY_PROBING"
 
 
 class StartupError(Exception):
@@ -27,10 +30,16 @@ class StartupError(Exception):
 
 
 def start(host: str, store: Path | None) -> None:
-    """Make `import tannery` work, and name the worker. Only Blender's extension works without a store."""
+    """Make `import tannery` work, name the worker and add the menus. Only Blender works without a store."""
     if store:
         _use_store(host, store)
-    # Every host comes through here once Tannery can be imported: menus and shelves belong at this point.
+    if _PROBING in os.environ:
+        return
+    try:
+        importlib.import_module(f"tannery_{host}.menus").register()
+    # The console still works, and so does the doctor.
+    except Exception as error:
+        sys.stderr.write(f"Tannery starts without its menus ({error!r}). Run 'tannery doctor'.\n")
 
 
 def _use_store(host: str, store: Path) -> None:

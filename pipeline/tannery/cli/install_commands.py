@@ -75,7 +75,7 @@ def install(
         how = "run" if host == "blender" and report.worker else f"drag into {title}"
         click.echo(f"Artists {how}: {' or '.join(map(shown, report.installers))}")
     else:
-        click.echo(f"Restart {', '.join(report.applications) or title}; 'import tannery' then works there.")
+        click.echo(f"Restart {', '.join(report.applications) or title}; it then has a Tannery menu.")
 
 
 @click.command()

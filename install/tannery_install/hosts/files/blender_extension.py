@@ -29,5 +29,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    if menus := sys.modules.get("tannery_blender.menus"):
+        menus.unregister()
     while _variables_set:
         os.environ.pop(_variables_set.pop(), None)

@@ -6,6 +6,7 @@ import contextlib
 import importlib
 import io
 import json
+import os
 import runpy
 import sys
 from pathlib import Path
@@ -45,6 +46,7 @@ if __name__ == "__main__":
         answer.update(_blender(sys.modules["bpy"]))
     with contextlib.redirect_stderr(io.StringIO()) as complaints:
         if request["hook"]:
+            os.environ["_TANNERY_PROBING"] = "1"
             runpy.run_path(request["hook"], run_name="__main__")
     answer["complaints"] = complaints.getvalue().strip()
     answer["modules"] = {name: _module(name) for name in request["modules"]}
