@@ -5,18 +5,17 @@ from __future__ import annotations
 import functools
 import sys
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import Any
 
 import bpy
 
 from tannery.errors import TanneryError
-from tannery.ui import registry, require_qt
+from tannery.ui import menu_layout, registry, require_qt
 from tannery.ui.registry import Command
 from tannery_blender import icons
 
 _IMPORTS = ("import_assets", "load_dna", "apply_take")
 _EXPORTS = ("export_selected", "save_as", "build", "save_rig_motion")
-_AT_THE_TOP = "Tools"
 _OPEN_IN_SIDEBAR = ("Jobs", "Assets", "Characters", "Animation")
 # They have timers, once something has loaded them.
 _LISTENERS = ("tannery_blender.windows", "tannery_blender.main_thread")
@@ -63,13 +62,15 @@ class TANNERY_MT_main(bpy.types.Menu):
 
     def draw(self, context: Any) -> None:
         # Another host may have pinned a job.
-        _groups.cache_clear()
+        _sections.cache_clear()
         layout: Any = self.layout
-        _add_buttons(layout, _groups()[_AT_THE_TOP])
-        layout.separator()
-        for group in _groups():
-            if group != _AT_THE_TOP:
-                layout.menu(_submenu_name(group), icon="BLANK1")
+        for section in _sections():
+            if section.follows_a_line:
+                layout.separator()
+            if section.is_submenu:
+                layout.menu(_submenu_name(section.title))
+            else:
+                _add_buttons(layout, section.commands)
 
 
 class TANNERY_PT_sidebar(bpy.types.Panel):
@@ -80,21 +81,22 @@ class TANNERY_PT_sidebar(bpy.types.Panel):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        tools = layout.column(align=True)
-        tools.scale_y = 1.4
-        _add_buttons(tools, _groups()[_AT_THE_TOP])
-        for group in sorted(_groups(), key=lambda group: group != "Jobs"):
-            if group != _AT_THE_TOP:
-                header, body = layout.panel(f"tannery {group}", default_closed=group not in _OPEN_IN_SIDEBAR)
-                header.label(text=group)
-                if body:
-                    _add_buttons(body.column(align=True), _groups()[group])
+        tools, *others = _sections()
+        large = layout.column(align=True)
+        large.scale_y = 1.4
+        _add_buttons(large, tools.commands)
+        for section in sorted(others, key=lambda section: section.title != "Jobs"):
+            is_closed = section.title not in _OPEN_IN_SIDEBAR
+            header, body = layout.panel(f"tannery {section.title}", default_closed=is_closed)
+            header.label(text=section.title)
+            if body:
+                _add_buttons(body.column(align=True), section.commands)
 
 
 def register() -> None:
     if _registered:
         return
-    submenus = [_submenu(group) for group in get_args(registry.Group) if group != _AT_THE_TOP]
+    submenus = map(_submenu, menu_layout.SUBMENUS)
     for kind in (TANNERY_OT_run, *submenus, TANNERY_MT_main, TANNERY_PT_sidebar):
         bpy.utils.register_class(kind)
         _registered.append(kind)
@@ -117,20 +119,17 @@ def unregister() -> None:
     while _registered:
         bpy.utils.unregister_class(_registered.pop())
     icons.release()
-    _groups.cache_clear()
+    _sections.cache_clear()
 
 
 @functools.cache
-def _groups() -> dict[str, list[Command]]:
+def _sections() -> list[menu_layout.Section]:
     """Kept, since the sidebar is drawn whenever the mouse moves over it."""
-    groups: dict[str, list[Command]] = {}
-    for command in registry.commands():
-        groups.setdefault(command.group, []).append(command)
-    return groups
+    return menu_layout.sections()
 
 
 def _refresh() -> None:
-    _groups.cache_clear()
+    _sections.cache_clear()
     context: Any = bpy.context
     for window in context.window_manager.windows:
         for area in window.screen.areas:
@@ -151,7 +150,9 @@ def _submenu_name(group: str) -> str:
 
 def _submenu(group: str) -> type:
     def draw(menu: Any, _context: Any) -> None:
-        _add_buttons(menu.layout, _groups().get(group, []))
+        for section in _sections():
+            if section.title == group:
+                _add_buttons(menu.layout, section.commands)
 
     return type(_submenu_name(group), (bpy.types.Menu,), {"bl_label": group, "draw": draw})
 

@@ -1,0 +1,187 @@
+"""What the artist does, and what has to come of it."""
+
+import subprocess
+
+from desktop import HEIGHT, WIDTH, Failure, x_property, xdotool
+
+from tannery.ui import menu_layout
+
+# Blender tells no script where its buttons are. These are its sizes, and every click's outcome is checked.
+TOP_BAR, FIRST_ROW, ROW, SEPARATOR = 13, 39, 20, 12
+EMPTY_VIEW = (120, HEIGHT - 200)
+
+
+def play(screen, project):
+    screen.wait("Blender starts with the extension, and without Qt", lambda state: not state["has_qt"], 180)
+    [blender] = x_property(None, "_NET_CLIENT_LIST")
+    menu = Menu(screen)
+    open_sidebar(screen)
+    meshes = load_dna(screen, menu, project / "dna/Ada.item.wsk")
+    undo_and_redo(screen, meshes)
+    screen.picture("sidebar")
+    menu.point_at("get_latest")
+    screen.picture("menu", (0, 0, 900, 660))
+    screen.press("Escape", "Escape")
+    for tool in TOOLS:
+        menu.click(tool)
+        window = screen.wait(f"{tool} opens", window_named(tool))
+        stays_above(screen, window, blender)
+        TOOLS[tool](screen, project)
+        screen.wait(f"{tool} finishes its work", lambda state: not state["is_busy"], 180)
+        screen.move(WIDTH - 1, HEIGHT - 1)
+        screen.picture(tool, window_named(tool)(screen.state())["area"])
+        close(screen, tool)
+    survives_a_new_scene(screen, menu)
+    if errors := [text for level, text in screen.state()["notifications"] if level == "error"]:
+        raise Failure(f"there were errors: {errors}")
+    quit_blender(screen)
+
+
+class Menu:
+    def __init__(self, screen):
+        self.screen = screen
+        # For each command: its row in the menu, its submenu, and its row in there.
+        self.places, y = {}, FIRST_ROW
+        for section in menu_layout.sections():
+            y += SEPARATOR * section.follows_a_line
+            for row, command in enumerate(section.commands):
+                self.places[command.id] = (
+                    (y, section.title, row) if section.is_submenu else (y + ROW * row, None, 0)
+                )
+            y += ROW * (1 if section.is_submenu else len(section.commands))
+        self.x = next((x for x in range(275, 420, 20) if self._opens_at(x)), None)
+        if not self.x:
+            raise Failure("the top bar has no Tannery menu")
+
+    def point_at(self, command):
+        y, submenu, row = self.places[command]
+        self.screen.click(self.x, TOP_BAR)
+        self.screen.wait("the menu opens", lambda state: state["drawn"] == ["TANNERY_MT_main"])
+        x = self.x + 30
+        if submenu:
+            self.screen.click(x, y)
+            name = f"TANNERY_MT_{submenu.lower().replace(' ', '_')}"
+            self.screen.wait(f"{submenu} opens", lambda state: state["drawn"] == [name])
+            x += 200
+            self.screen.move(x, y)
+        self.screen.move(x, y + ROW * row)
+        return x, y + ROW * row
+
+    def click(self, command):
+        before = self.screen.state()["ran"]
+        self.screen.click(*self.point_at(command))
+        self.screen.wait(f"a click runs {command}", lambda state: state["ran"] == [*before, command], 30)
+
+    def _opens_at(self, x):
+        self.screen.click(x, TOP_BAR)
+        is_open = self.screen.sees(lambda state: state["drawn"] == ["TANNERY_MT_main"], 4)
+        self.screen.press("Escape")
+        return is_open
+
+
+def window_named(tool):
+    return lambda state: next((each for each in state["windows"] if each["name"] == f"tannery_{tool}"), None)
+
+
+def dialog(state):
+    return next((each for each in state["windows"] if each["is_modal"]), None)
+
+
+def click_text(screen, text, times=1):
+    def place(state):
+        windows = sorted(state["windows"], key=lambda window: not window["is_modal"])
+        return next(
+            (at for each in windows for shown, at in each["texts"].items() if shown.startswith(text)), None
+        )
+
+    screen.click(*screen.wait(f"'{text}' shows", place), times)
+
+
+def choose_file(screen, file):
+    screen.wait("a file is asked for", dialog)
+    screen.type(str(file))
+    screen.press("Return")
+    screen.wait("the dialog closes", lambda state: not dialog(state))
+
+
+def open_sidebar(screen):
+    screen.click(*EMPTY_VIEW)
+    screen.press("n")
+    x, y, width, _ = screen.wait(
+        "the sidebar opens", lambda state: state["sidebar"][2] > 1 and state["sidebar"]
+    )
+    for down in range(120, 400, 30):
+        screen.click(x + width - 10, y + down)
+        if screen.sees(lambda state: state["tab"] == "Tannery", 2):
+            return
+    raise Failure("the sidebar has no Tannery tab")
+
+
+def load_dna(screen, menu, dna):
+    menu.click("load_dna")
+    choose_file(screen, dna)
+    return screen.wait("the DNA loads", lambda state: not state["is_busy"] and state["meshes"])
+
+
+def undo_and_redo(screen, meshes):
+    xdotool("windowactivate", "--sync", x_property(None, "_NET_CLIENT_LIST")[0])
+    screen.move(*EMPTY_VIEW)
+    screen.press("ctrl+z")
+    screen.wait("one Undo takes the character away", lambda state: not state["meshes"])
+    screen.press("ctrl+shift+z")
+    screen.wait("Redo brings it back", lambda state: state["meshes"] == meshes)
+
+
+def stays_above(screen, window, blender):
+    def is_above(_state):
+        order = x_property(None, "_NET_CLIENT_LIST_STACKING")
+        return window["id"] in order[order.index(blender) :]
+
+    screen.wait("it is on the screen", is_above)
+    screen.click(WIDTH / 2, HEIGHT - 8)
+    screen.wait("Blender takes the focus", lambda _state: x_property(None, "_NET_ACTIVE_WINDOW") == [blender])
+    screen.wait("it stays above Blender", is_above, 5)
+    xdotool("windowactivate", "--sync", window["id"])
+
+
+def close(screen, tool):
+    xdotool("windowactivate", "--sync", window_named(tool)(screen.state())["id"])
+    screen.press("alt+F4")
+    screen.wait(f"{tool} closes", lambda state: not window_named(tool)(state))
+
+
+def survives_a_new_scene(screen, menu):
+    menu.click("node_editor")
+    screen.wait("node_editor opens again", window_named("node_editor"))
+    screen.click(*EMPTY_VIEW)
+    screen.press("ctrl+n", "g")
+    screen.wait("a new scene opens", lambda state: state["meshes"] == ["Cube"])
+    close(screen, "node_editor")
+    menu.click("wolfskin")
+    screen.wait("wolfskin opens in the new scene", window_named("wolfskin"))
+
+
+def quit_blender(screen):
+    screen.click(*EMPTY_VIEW)
+    screen.press("ctrl+q")
+    try:
+        if code := screen.blender.wait(60):
+            raise Failure(f"Blender quit with exit code {code}")
+    except subprocess.TimeoutExpired:
+        raise Failure("Blender does not quit") from None
+    print("ok  Blender quits cleanly with a tool open")
+
+
+def use_wolfskin(screen, project):
+    pass
+
+
+def use_node_editor(screen, project):
+    pass
+
+
+def use_automator(screen, project):
+    pass
+
+
+TOOLS = {"wolfskin": use_wolfskin, "node_editor": use_node_editor, "automator": use_automator}
