@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from qtpy.QtGui import QColor, QFontMetrics, QIcon, QPalette, QPixmap
+from qtpy.QtGui import QColor, QFontMetrics, QIcon, QPainter, QPalette, QPixmap
 from qtpy.QtWidgets import QApplication
 
 from tannery.ui import glyphs
@@ -71,7 +71,16 @@ def color(tone: Tone) -> QColor:
 def icon(name: str, tone: Tone | QColor = "text") -> QIcon:
     pixmap = QPixmap()
     pixmap.loadFromData(glyphs.png(name, (color(tone) if isinstance(tone, str) else tone).name()))
-    return QIcon(pixmap)
+    # Fusion's own greying hardly shows on a dark theme.
+    faded = QPixmap(pixmap.size())
+    faded.fill(QColor(0, 0, 0, 0))
+    painter = QPainter(faded)
+    painter.setOpacity(0.3)
+    painter.drawPixmap(0, 0, pixmap)
+    painter.end()
+    made = QIcon(pixmap)
+    made.addPixmap(faded, QIcon.Mode.Disabled)
+    return made
 
 
 def lines(count: float) -> int:
