@@ -9,6 +9,7 @@ from tannery.assets import capture, lod_nodes
 from tannery.assets.capture import Captured, ShownPiece
 from tannery.assets.scene import Scene, SceneAsset
 from tannery.dcc_helpers import Node
+from tannery.errors import TanneryError
 from tannery.lods.levels import Refresh, has_faces
 from tannery.lods.status import LodStatus, statuses
 from tannery.model import Asset, Piece
@@ -36,20 +37,53 @@ def change_lods(
     scene: Scene, asset: SceneAsset, meshes: Collection[Node], change: Callable[[Piece, UniqueNames], Piece]
 ) -> list[LodStatus]:
     """Changes the plan of each of these meshes, and then builds what is stale."""
-    shown = capture.read_pieces(scene, asset)
-    captured = capture.capture_pieces(scene, asset, shown, capture.skeleton_for(scene, asset))
-    wanted = {captured.names[node] for node in meshes}
-    names = UniqueNames([*captured.names.values(), *(info.name for info in scene.nodes.values())])
-    pieces = (
-        change(piece, names) if piece.name in wanted and has_faces(piece) else piece
-        for piece in captured.asset.pieces
-    )
-    refresh = Refresh(scene.settings_for(asset))
-    result = refresh.asset(replace(captured.asset, pieces=tuple(pieces)))
-    show_levels(scene, asset, captured, shown, result, refresh.rebuilt, exported=False)
-    for warning in refresh.warnings:
+    pending = LodChange(scene, asset, meshes, change)
+    pending.build()
+    rows = pending.show(scene)
+    for warning in pending.refresh.warnings:
         notify("warning", warning)
-    return [status for piece in result.pieces if piece.name in wanted for status in statuses(piece)]
+    return rows
+
+
+class LodChange:
+    """`change_lods` in three steps, of which `build` leaves the host alone and can run in another thread."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        asset: SceneAsset,
+        meshes: Collection[Node],
+        change: Callable[[Piece, UniqueNames], Piece],
+    ) -> None:
+        self._asset, self._shown = asset, capture.read_pieces(scene, asset)
+        self._captured = captured = capture.capture_pieces(
+            scene, asset, self._shown, capture.skeleton_for(scene, asset)
+        )
+        self._wanted = {captured.names[node] for node in meshes}
+        names = UniqueNames([*captured.names.values(), *(info.name for info in scene.nodes.values())])
+        pieces = (
+            change(piece, names) if piece.name in self._wanted and has_faces(piece) else piece
+            for piece in captured.asset.pieces
+        )
+        self._result = replace(captured.asset, pieces=tuple(pieces))
+        self.refresh = Refresh(scene.settings_for(asset))
+
+    def build(self) -> None:
+        self._result = self.refresh.asset(self._result)
+
+    def check_unchanged(self, scene: Scene) -> None:
+        """Before `show`, if the artist could work during `build`. It would write over an edited level."""
+        asset = self._asset
+        if not any(now.pieces == asset.pieces for now in scene.assets_of(asset.pieces)) or any(
+            now.prints != self._shown[node].prints for node, now in capture.read_pieces(scene, asset).items()
+        ):
+            cause = f"'{asset.name}' changed while its levels were being made, so they are not used"
+            raise TanneryError(cause, fix="Generate them again.")
+
+    def show(self, scene: Scene) -> list[LodStatus]:
+        result, rebuilt = self._result, self.refresh.rebuilt
+        show_levels(scene, self._asset, self._captured, self._shown, result, rebuilt, exported=False)
+        return [status for piece in result.pieces if piece.name in self._wanted for status in statuses(piece)]
 
 
 def show_levels(

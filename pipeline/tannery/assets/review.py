@@ -53,12 +53,24 @@ class SceneFinding:
 
 def review(scene: Scene, asset: SceneAsset) -> list[SceneFinding]:
     """What exporting the asset would find."""
+    return findings_in(scene, asset, *read_content(scene, asset))
+
+
+def read_content(scene: Scene, asset: SceneAsset) -> tuple[Asset, dict[str | None, Node]]:
+    """What exporting the asset would write, and the node of each piece and level in it."""
     skeleton = capture.skeleton_for(scene, asset)
     content = Asset(asset.name, skeleton=skeleton)
     nodes: dict[str | None, Node] = {}
     if asset.pieces:
         captured = capture.capture_pieces(scene, asset, capture.read_pieces(scene, asset), skeleton)
         content, nodes = captured.asset, {name: node for node, name in captured.names.items()}
+    return content, nodes
+
+
+def findings_in(
+    scene: Scene, asset: SceneAsset, content: Asset, nodes: dict[str | None, Node]
+) -> list[SceneFinding]:
+    """It leaves the host alone, and so can run in another thread."""
     # Applying a scale would move whatever else hangs from the node.
     findings = [
         replace(finding, fix=None)

@@ -1,0 +1,1 @@
+"""The Node editor: assets, their levels of detail and their problems."""
