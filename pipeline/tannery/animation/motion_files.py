@@ -51,6 +51,12 @@ def load_motion(
         raise as_tannery_error(error, path, "read") from None
 
 
+def animation_names(path: Path) -> list[str]:
+    """What `load_motion` takes as `clip`."""
+    assets = [] if path.suffix.lower() == ".bvh" else _rigged(path)
+    return [share.name for asset in assets for share in clips_of(asset, None)]
+
+
 def load_skeleton(path: Path, unit: float | None = None, joint_map: JointMap | None = None) -> Motion:
     """A file's skeleton at rest; or a BVH's whole take, since its zero pose may be no pose at all."""
     if path.suffix.lower() == ".bvh":

@@ -36,6 +36,11 @@ def name_and_version(path: Path) -> tuple[str, int]:
     return (found[1], int(found[2] or found[3])) if found else (name, 0)
 
 
+def unversioned_name(path: Path) -> str:
+    name = gamex.asset_name(path)
+    return name[: len(name_and_version(path)[0])] if name_and_version(path)[1] else name
+
+
 def answers_to(path: Path, name: str) -> bool:
     """A name that has a version or an ending only finds files that have it too."""
     ending = path.name[len(gamex.asset_name(path)) :]

@@ -15,7 +15,7 @@ from tannery.automator.settings import Between, Setting
 from tannery.errors import TanneryError, suggest
 from tannery.project.toml_file import TomlFile
 
-_SOURCES = {
+SOURCES = {
     setting.name: setting
     for setting in (
         *(Setting(name, "file") for name in ("take", "delivery", "rig", "mapping", "poses")),
@@ -40,31 +40,42 @@ class _Listed:
     line: int | None
 
 
-def read_job(path: Path, steps: Mapping[str, Step]) -> Job:
-    return _Reader(path, steps).job()
+def read_job(path: Path, steps: Mapping[str, Step], text: str | None = None) -> Job:
+    """`text` stands in for the file's own, as when it is being edited."""
+    return _Reader(path, steps, text).job()
 
 
-def read_sources(path: Path) -> Job:
+def read_sources(path: Path, text: str | None = None) -> Job:
     """Without its clips, which may be written wrongly."""
-    return _Reader(path, {}).sources()
+    return _Reader(path, {}, text).sources()
+
+
+def frames_of(value: object) -> tuple[int, int]:
+    typed = _RANGE.fullmatch(value) if isinstance(value, str) else None
+    numbers = [int(number) for number in typed.groups()] if typed else value
+    first, last = Setting("frames", "integer", container=tuple, count=2).checked(numbers)
+    if not 0 <= first <= last:
+        fix = "Write [FIRST, LAST], the smaller number first and counting from 0."
+        raise TanneryError(f"{first} to {last} is not a range of frames", fix=fix)
+    return first, last
 
 
 class _Reader:
-    def __init__(self, path: Path, steps: Mapping[str, Step]) -> None:
+    def __init__(self, path: Path, steps: Mapping[str, Step], text: str | None) -> None:
         self.path, self.steps = path, steps
-        file = TomlFile(path, VERSION)
+        file = TomlFile(path, VERSION, text=text)
         self.document, self.lines = file.document, JobLines(file.text)
 
     def sources(self) -> Job:
         whole = self.lines.whole
-        given = {key: value for key, value in self.document.items() if key in _SOURCES}
+        given = {key: value for key, value in self.document.items() if key in SOURCES}
         if "take" not in given:
             raise self._error(whole, "the job names no take", 'Write take = "PATH" above the first heading.')
-        values = {key: self._value(_SOURCES[key], value, whole.key(key)) for key, value in given.items()}
+        values = {key: self._value(SOURCES[key], value, whole.key(key)) for key, value in given.items()}
         return Job(self.path, Sources(**values), {key: whole.key(key).line for key in given})
 
     def job(self) -> Job:
-        known = ["version", *_SOURCES, "defaults", "clip"]
+        known = ["version", *SOURCES, "defaults", "clip"]
         for key in (key for key in self.document if key not in known):
             raise self._error(self.lines.whole.key(key), f"a job has no '{key}'", suggest(key, known))
         region = self.lines.defaults
@@ -117,13 +128,10 @@ class _Reader:
         return Clip(name, region.line, frames, at_frames.line, tuple(calls), str(table.get("note", "")))
 
     def _frames(self, value: object, region: Region) -> tuple[int, int]:
-        typed = _RANGE.fullmatch(value) if isinstance(value, str) else None
-        numbers = [int(number) for number in typed.groups()] if typed else value
-        first, last = self._value(Setting("frames", "integer", container=tuple, count=2), numbers, region)
-        if not 0 <= first <= last:
-            fix = "Write [FIRST, LAST], the smaller number first and counting from 0."
-            raise self._error(region, f"{first} to {last} is not a range of frames", fix)
-        return first, last
+        try:
+            return frames_of(value)
+        except TanneryError as error:
+            raise self._error(region, error.cause, error.fix) from None
 
     def _listed(self, entries: object, region: Region) -> list[_Listed]:
         listed, seen = [], list[str]()
@@ -156,7 +164,7 @@ class _Reader:
             return self.steps[key]
         if key in OPENING_STEPS:
             raise self._error(region, f"'{name}' always comes first, and is not listed", OPENING_STEPS[key])
-        if others and key in _SOURCES:
+        if others and key in SOURCES:
             raise self._error(region, f"'{name}' is for the whole job", "Move it above the first heading.")
         cause = f"there is no {'key or ' if others else ''}step '{name}'"
         raise self._error(region, cause, f"{suggest(name, [*others, *self.steps])} See 'tannery steps'.")

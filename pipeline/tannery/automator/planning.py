@@ -69,7 +69,7 @@ class Planner:
         try:
             plan.take = self.take_of(job)
             plan.rig = self.rig_of(job)
-            files = self._take_files(job, plan.take.path, plan.rig.path if plan.rig else None)
+            files = self.take_files(job, plan.take.path, plan.rig.path if plan.rig else None)
         except TanneryError as error:
             plan.tasks = [clip.error or error for clip in job.clips]
             return plan
@@ -95,7 +95,7 @@ class Planner:
         with placed_at(job.path, job.lines["rig"]):
             return finding.find_file(paths.resolve(job.sources.rig, job.path.parent), "rig", self._listing)
 
-    def _take_files(self, job: Job, take: Path, rig: Path | None) -> TakeFiles:
+    def take_files(self, job: Job, take: Path, rig: Path | None) -> TakeFiles:
         sources = job.sources
         with placed_at(job.path, job.lines.get("mapping")):
             chosen = _existing(sources.mapping, job) if sources.mapping else None

@@ -14,9 +14,11 @@ from tannery.animation.placing import placed
 from tannery.animation.retargeting import retarget
 from tannery.automator.finding import motion_files
 from tannery.automator.takes import cut
-from tannery.errors import TanneryError, suggest
+from tannery.errors import TanneryError, file_error, suggest
 from tannery.project import history, paths
+from tannery.project.files import require_writable
 from tannery.project.project import project_for
+from tannery.project.source_control import checked_out
 
 
 def list_poses(bank: Path) -> list[tuple[str, Path]]:
@@ -47,12 +49,28 @@ def find_pose(bank: Path, name: str) -> Path:
     return files[0]
 
 
+def pose_file_name(name: str) -> str:
+    """From the bank, and without an ending."""
+    return "/".join(map(paths.file_name, name.replace("\\", "/").split("/")))
+
+
+def remove_pose(path: Path) -> None:
+    """Keeps a backup, and is refused while a teammate holds the file."""
+    project = project_for(path)
+    with checked_out(project, [path], add=False):
+        require_writable(path)
+        history.back_up(project, path)
+        try:
+            path.unlink()
+        except OSError as error:
+            raise file_error(error, path, "removed") from error
+
+
 def add_pose(
     bank: Path, name: str, take: Motion, frame: int, rig: Motion | None = None, overwrite: bool = False
 ) -> Path:
     """Saves one of the take file's own frames, at the origin and facing +Z."""
-    parts = name.replace("\\", "/").split("/")
-    path = paths.resolve("/".join(map(paths.file_name, parts)) + gamex.SUFFIX, bank)
+    path = paths.resolve(pose_file_name(name) + gamex.SUFFIX, bank)
     for old in _files_of(bank, name) or filter(Path.exists, [path]):
         if not overwrite or old != path:
             fix = "Choose another name, or " + ("pass --overwrite." if old == path else "remove this file.")

@@ -6,7 +6,7 @@ import contextlib
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from tannery.automator.figures import Figures
@@ -73,10 +73,14 @@ def run_jobs(
     return run
 
 
-def process_job(path: PathLike) -> list[ClipResult]:
-    """Every clip of a job, made in this process and saved nowhere. Raises if the job cannot be read."""
+def process_job(path: PathLike, *, text: str | None = None, only: int | None = None) -> list[ClipResult]:
+    """Every clip of a job, made in this process and saved nowhere. Raises if the job cannot be read.
+
+    `text` stands in for the file's own, and `only` is the index of the one clip to make.
+    """
     steps = available_steps()
-    plan = Planner(steps).plan(read_job(resolve(path), steps))
+    job = read_job(resolve(path), steps, text)
+    plan = Planner(steps).plan(job if only is None else replace(job, clips=(job.clips[only],)))
     results = []
     for clip, task in zip(plan.job.clips, plan.tasks, strict=True):
         outcome = attempt(0, process, task) if isinstance(task, ClipTask) else Outcome(0, error=task)

@@ -20,6 +20,19 @@ def suggested_clips(take: Motion) -> list[Suggestion]:
     return [replace(one, first=one.first + shift, last=one.last + shift) for one in suggest_ranges(take)]
 
 
+def suggested_steps(clip: Suggestion) -> dict[str, object]:
+    """The keys of a clip that needs more than the usual steps. A setting's is STEP.SETTING."""
+    if clip.kind == "turn":
+        return {"steps": ["centre", "turn_to", "lock_feet"], "turn_to.degrees": neat_turn(clip.degrees)}
+    if clip.kind == "cycle":
+        return {"steps": ["lock_feet", "close_loop", "centre"], "centre.by": "travel"}
+    return {}
+
+
+def neat_turn(degrees: float) -> int:
+    return round(degrees / _TURNS_IN) * _TURNS_IN
+
+
 def starter_job(take: Path, clips: list[Suggestion], sources: dict[str, object]) -> str:
     """`sources` are the keys at the top of the job; those that are None are left out."""
     ending = "bvh" if take.suffix.lower() == ".bvh" else "gamex.glb"
@@ -38,9 +51,5 @@ def starter_job(take: Path, clips: list[Suggestion], sources: dict[str, object])
         lines += [
             f"frames = [{clip.first}, {clip.last}]  # {round(clip.degrees)} degrees, {clip.metres:.2f} m"
         ]
-        if clip.kind == "turn":
-            degrees = round(clip.degrees / _TURNS_IN) * _TURNS_IN
-            lines += ['steps = ["centre", "turn_to", "lock_feet"]', f"turn_to.degrees = {degrees}"]
-        elif clip.kind == "cycle":
-            lines += ['steps = ["lock_feet", "close_loop", "centre"]', 'centre.by = "travel"']
+        lines += [f"{key} = {json.dumps(value)}" for key, value in suggested_steps(clip).items()]
     return "\n".join(lines) + "\n"

@@ -16,8 +16,8 @@ MAX_BYTES = 1 << 20
 
 
 class TomlFile:
-    def __init__(self, path: Path, version: int, warn: bool = True) -> None:
-        """`version` is the newest that the caller reads."""
+    def __init__(self, path: Path, version: int, warn: bool = True, text: str | None = None) -> None:
+        """`version` is the newest that the caller reads. `text` stands in for the file's own."""
         # Imported here because Blender's own Python runs this package without our dependencies.
         if sys.version_info >= (3, 11):
             import tomllib
@@ -26,7 +26,7 @@ class TomlFile:
 
         self.path = path
         self._warn = warn
-        self.text = re.sub(r"\r\n?", "\n", decode_text(read_bytes(path, MAX_BYTES)))
+        self.text = re.sub(r"\r\n?", "\n", decode_text(read_bytes(path, MAX_BYTES)) if text is None else text)
         try:
             self.document: dict[str, Any] = tomllib.loads(self.text)
         except RecursionError:
