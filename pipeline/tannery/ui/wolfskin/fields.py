@@ -17,9 +17,9 @@ from qtpy.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QLabel,
-    QLayout,
     QLineEdit,
     QPushButton,
+    QSpinBox,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -27,7 +27,7 @@ from qtpy.QtWidgets import (
 
 from tannery.errors import TanneryError
 from tannery.project.project import Project
-from tannery.ui import dialogs, theme, widgets
+from tannery.ui import dialogs, theme, widgets, wording
 from tannery.ui.guarding import guarded
 from tannery.wolfskin import Color, Value, ValueType
 from tannery.wolfskin.values import parse_value, value_to_text
@@ -58,6 +58,13 @@ class Choice(QComboBox):
 
     def on_choice(self, listener: Callable[[Any], object]) -> None:
         self.activated.connect(guarded(lambda: listener(self.value)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Number(QSpinBox):
+    """Scrolling a page past it does not change it."""
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -139,12 +146,13 @@ class ValueField(QWidget):
             self._changed(Color(color.redF(), color.greenF(), color.blueF(), color.alpha() / 255))
 
 
-class FormDialog(QDialog):
+class Prompt(QDialog):
     """`accepting` may raise, which shows its error and keeps the dialog open."""
 
     def __init__(self, parent: QWidget, title: str, verb: str, intro: str = "") -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
+        self.setWindowFlag(Qt.WindowType.WindowContextHelpButtonHint, False)
         self.setMinimumWidth(theme.lines(28))
         self.accepting: Callable[[], object] = lambda: None
         self.form, self.problem = QFormLayout(), widgets.label(tone="error", wrap=True)
@@ -181,12 +189,8 @@ class FormDialog(QDialog):
 
 def in_plain_words(error: TanneryError) -> str:
     """Without a fix that is for a text editor or a terminal."""
-    fix = (
-        error.fix
-        if error.fix and not any(mark in error.fix for mark in ("<", '="', "--", "'tannery"))
-        else ""
-    )
-    return f"{error.cause[:1].upper()}{error.cause[1:].rstrip('.')}. {fix}".strip()
+    fix = "" if any(mark in (error.fix or "") for mark in ("<", '="', "--")) else error.fix or ""
+    return wording.for_artists(f"{error.cause[:1].upper()}{error.cause[1:].rstrip('.')}. {fix}".strip())
 
 
 def choose_texture(parent: QWidget, start: Path) -> Path | None:
@@ -220,7 +224,7 @@ def heading(text: str = "", scale: float = 1.0) -> QLabel:
     return label
 
 
-def row(*parts: QWidget | None) -> QLayout:
+def row(*parts: QWidget | None) -> QHBoxLayout:
     """None takes up the room that is left."""
     layout = QHBoxLayout()
     layout.setContentsMargins(0, 0, 0, 0)

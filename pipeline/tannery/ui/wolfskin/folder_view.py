@@ -78,9 +78,6 @@ class FolderView(QWidget):
         self.parameters.show_solution(self.solution)
         self.preview.draw(solution_subject(self.solution) if self.solution else Subject())
 
-    def follow_files(self) -> None:
-        self._link.follow()
-
     def slot_for(self, path: Path) -> str | None:
         """Where this item can be equipped, if anywhere."""
         library, own = self._document.library, self._document.item
@@ -123,8 +120,8 @@ class FolderView(QWidget):
         tabs.setTabToolTip(1, "The colours and other values that this character's materials get")
         results, both = QSplitter(Qt.Orientation.Vertical), QSplitter()
         for splitter, parts, sizes in (
-            (results, (self.preview, tabs), (18, 22)),
-            (both, (scroll, results), (30, 32)),
+            (results, (self.preview, tabs), (20, 22)),
+            (both, (scroll, results), (29, 34)),
         ):
             for part in parts:
                 splitter.addWidget(part)

@@ -17,9 +17,9 @@ from tannery.console.session import current_scene
 from tannery.dcc_helpers import host_is_running
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
-from tannery.ui import application, dialogs, theme, widgets
+from tannery.ui import application, dialogs, theme, widgets, wording
 from tannery.ui.guarding import guarded
-from tannery.ui.wolfskin.fields import FormDialog, in_plain_words
+from tannery.ui.wolfskin.fields import Prompt, in_plain_words
 from tannery.ui.wolfskin.latest import Latest
 from tannery.ui.wolfskin.new_items import item_path, slot_choice, sound_configs
 from tannery.wolfskin import Config
@@ -44,7 +44,7 @@ def make_items(window: WolfskinWindow) -> None:
 
     def show(written: list[Path]) -> None:
         application.events().files_changed.emit()
-        notify("info", f"Saved {len(written)} item{'s' * (len(written) != 1)}.")
+        notify("info", f"Saved {wording.count(len(written), 'item')}.")
         window.open_file(proposals[0].path)
 
     window.run("Making items", lambda task: apply_proposals(library, proposals, task.track), show)
@@ -59,14 +59,19 @@ def _selected_files(window: WolfskinWindow, configs: list[Config]) -> list[Path]
         return None
     if new := [asset for asset in assets if not asset.path]:
         intro = "These meshes have no file yet. Each is exported to the folder of the slot that you choose."
-        dialog = FormDialog(window, "Export New Meshes", "Export", intro)
+        dialog = Prompt(window, "Export New Meshes", "Export", intro)
         choices = [slot_choice(configs, ["ItemSlot"]) for _ in new]
+
+        def fill_blanks(slot: tuple[Path, str]) -> None:
+            for blank in (each for each in choices if not each.value):
+                blank.show_value(slot)
+
         for asset, choice in zip(new, choices, strict=True):
             file = asset_path(project.root, asset.name)
             guesses = ((config.path, likely_slot(file, config)) for config in configs)
             choice.show_value(next((guess for guess in guesses if guess in choice.values), None))
-            choice.setToolTip("Meshes below that have no slot yet take this one too")
-            choice.on_choice(lambda slot: [each.show_value(slot) for each in choices if not each.value])
+            choice.setToolTip("Meshes that have no slot yet take this one too")
+            choice.on_choice(fill_blanks)
             dialog.add(asset.name, choice)
 
         def require_slots() -> None:
@@ -87,7 +92,7 @@ def _selected_files(window: WolfskinWindow, configs: list[Config]) -> list[Path]
     return [path for asset in assets if (path := asset.path or scene.path_of(asset.pieces[0]))]
 
 
-class Review(FormDialog):
+class Review(Prompt):
     def __init__(self, window: WolfskinWindow, configs: list[Config], meshes: list[Path]) -> None:
         intro = "The config's hints suggest these items. Double-click a new item's name to change it."
         super().__init__(window, "Items from Meshes", "Create", intro)

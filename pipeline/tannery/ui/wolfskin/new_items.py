@@ -12,7 +12,7 @@ from tannery.errors import TanneryError
 from tannery.project.paths import file_name
 from tannery.ui import application, dialogs
 from tannery.ui.guarding import guarded
-from tannery.ui.wolfskin.fields import Choice, FormDialog, icon_button, row
+from tannery.ui.wolfskin.fields import Choice, Prompt, icon_button, row
 from tannery.wolfskin import Config, Item, ItemDocument
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS
 from tannery.wolfskin.guessing.proposals import ITEM_SUFFIX
@@ -34,7 +34,7 @@ def new_item(window: WolfskinWindow) -> None:
 def ask_for_target(page: QWidget, item: Item) -> tuple[Path, str] | None:
     window: WolfskinWindow = page.window()  # type: ignore[assignment]
     intro = "DNAs that have this item in its old slot will need another one there."
-    dialog = FormDialog(page, "Change Slot", "Change", intro)
+    dialog = Prompt(page, "Change Slot", "Change", intro)
     choice = slot_choice(sound_configs(window), EQUIPPABLE_SLOTS, with_top=True)
     choice.show_value((item.config, item.slot))
     dialog.add("Slot", choice)
@@ -66,7 +66,7 @@ def _create(window: WolfskinWindow, title: str, label: str, target: Choice) -> N
     if not target.count():
         raise TanneryError("the config has no slot for an item", fix="Add one on the config's page.")
     library, project = window.library, window.library.project
-    dialog, name, folder, place = FormDialog(window, title, "Create"), QLineEdit(), QLineEdit(), QWidget()
+    dialog, name, folder, place = Prompt(window, title, "Create"), QLineEdit(), QLineEdit(), QWidget()
     name.setToolTip("What the database lists it as")
     folder.setToolTip("Where in the project its file goes")
     folder.setAccessibleName("Folder")

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from qtpy.QtCore import Qt, QUrl, Signal
 from qtpy.QtGui import QDesktopServices
-from qtpy.QtWidgets import QApplication, QTabWidget, QVBoxLayout, QWidget
+from qtpy.QtWidgets import QApplication, QTabBar, QTabWidget, QVBoxLayout, QWidget
 
 from tannery.errors import TanneryError
-from tannery.ui import application, dialogs, theme, widgets
+from tannery.ui import application, dialogs, theme, widgets, wording
 from tannery.ui.guarding import guarded, reporting
 from tannery.ui.wolfskin.editor import Desk, Editor
-from tannery.ui.wolfskin.rows import KIND_ICONS
+from tannery.ui.wolfskin.fields import icon_button
 from tannery.wolfskin import ConfigDocument, GeneratorDocument, ItemDocument, ListDocument
 from tannery.wolfskin.document import Document
-from tannery.wolfskin.index import name_of, read_entry
+from tannery.wolfskin.index import Entry, name_of, read_entry
 
 _DOCUMENTS: dict[str, type[Document]] = {
     "item": ItemDocument,
@@ -33,14 +33,14 @@ _PAGES = {
 
 
 class BrokenPage(QWidget):
-    def __init__(self, path: Path, error: TanneryError) -> None:
+    def __init__(self, entry: Entry, error: TanneryError) -> None:
         super().__init__()
-        self.path, self.error = path, str(error)
-        message = widgets.label(self.error, wrap=True)
+        self.entry, path = entry, entry.path
+        message = widgets.label(wording.for_artists(str(error)), wrap=True)
         message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        folder = QUrl.fromLocalFile(str(path.parent))
-        show = widgets.button("Show in Folder", lambda: QDesktopServices.openUrl(folder), "folder_outline")
+        tip = "This page follows the file, and opens it once it is repaired or restored"
+        show = widgets.button("Show in Folder", lambda: show_in_folder(path), "folder_outline", tip)
         column = QVBoxLayout(self)
         column.addStretch()
         title = widgets.label(f"{name_of(path)} cannot be opened", "error")
@@ -59,9 +59,7 @@ class Pages(QTabWidget):
         # Browsing reuses one tab, until that is edited.
         self._glance: QWidget | None = None
         self.setDocumentMode(True)
-        self.setTabsClosable(True)
         self.setMovable(True)
-        self.tabCloseRequested.connect(self._close_tab)
         self.currentChanged.connect(guarded(self.refresh))
 
     @property
@@ -107,15 +105,14 @@ class Pages(QTabWidget):
         """A page with edits keeps them, and saving it asks."""
         for page in self.all():
             if isinstance(page, BrokenPage):
-                error = read_entry(self._desk.library.project, page.path).error
-                if error != page.error:
-                    self._replace(page, self._read(page.path))
+                if self._entry(page.entry.path) != page.entry:
+                    self._replace(page, self._read(page.entry.path))
             elif isinstance(page, Editor) and not page.document.modified:
                 try:
                     if page.document.changed_on_disk():
                         self._reload(page)
                 except TanneryError as error:
-                    self._replace(page, BrokenPage(page.document.path, error))
+                    self._replace(page, BrokenPage(self._entry(page.document.path), error))
 
     def save(self, page: Editor) -> bool:
         commit_typing(page)
@@ -163,7 +160,7 @@ class Pages(QTabWidget):
         return True
 
     def may_discard(self, pages: list[Editor]) -> bool:
-        """Saves them, or has the user's leave to drop their edits. A generated DNA that is untouched is no work."""
+        """Saves them, or has leave to drop their edits. A generated DNA that is untouched is no work."""
         if not (pages := [page for page in pages if not page.document.is_new or page.history.count()]):
             return True
         names = ", ".join(name_of(page.document.path) for page in pages)
@@ -184,16 +181,15 @@ class Pages(QTabWidget):
         page.deleteLater()
         self._update_marks()
 
-    def _close_tab(self, index: int) -> None:
-        with reporting():
-            self.close_page(self.all()[index])
+    def _entry(self, path: Path) -> Entry:
+        return read_entry(self._desk.library.project, path)
 
     def _read(self, path: Path) -> QWidget:
-        library = self._desk.library
+        entry = self._entry(path)
         try:
-            return self._page_for(_DOCUMENTS[read_entry(library.project, path).kind].open(library, path))
+            return self._page_for(_DOCUMENTS[entry.kind].open(self._desk.library, path))
         except TanneryError as error:
-            return BrokenPage(path, error)
+            return BrokenPage(entry, error)
 
     def _page_for(self, document: Document) -> Editor:
         module, _, name = _PAGES[_kind(document)].partition(":")
@@ -203,9 +199,9 @@ class Pages(QTabWidget):
         return page
 
     def _add(self, page: QWidget, index: int = -1) -> QWidget:
-        is_editor = isinstance(page, Editor)
-        icon = KIND_ICONS[_kind(page.document)] if isinstance(page, Editor) else "alert_circle_outline"
-        self.insertTab(index, page, theme.icon(icon, "muted" if is_editor else "error"), "")
+        close = icon_button("close", "Close (Ctrl+W)", lambda: self.close_page(page))
+        close.setFixedSize(theme.lines(1.1), theme.lines(1.1))
+        self.tabBar().setTabButton(self.insertTab(index, page, ""), QTabBar.ButtonPosition.RightSide, close)
         self._update_marks()
         return page
 
@@ -236,9 +232,13 @@ class Pages(QTabWidget):
         self.changed.emit()
 
 
+def show_in_folder(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(str(path.parent)))
+
+
 def path_of(page: QWidget) -> Path:
     assert isinstance(page, Editor | BrokenPage)
-    return page.document.path if isinstance(page, Editor) else page.path
+    return page.document.path if isinstance(page, Editor) else page.entry.path
 
 
 def commit_typing(within: QWidget) -> None:

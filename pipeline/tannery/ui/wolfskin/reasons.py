@@ -28,11 +28,11 @@ _LOOKS: dict[str, tuple[str, theme.Tone]] = {
     "note": ("information_outline", "accent"),
 }
 _REJECTIONS = {
-    "RequireTagFromEnum": "it is not tagged {value}",
-    "IfTagReject": "it is tagged {rule.reject_tag}, and {rule.slot} has {rule.tag}",
-    "IfTrueReject": "it is tagged {rule.reject_tag}, and {rule.slot} is on",
-    "IfEmptyReject": "it is tagged {rule.reject_tag}, and {rule.slot} is empty",
-    "IfNotEmptyReject": "it is tagged {rule.reject_tag}, and {rule.slot} has an item",
+    "RequireTagFromEnum": "Not tagged {value}",
+    "IfTagReject": "No {rule.reject_tag} while {rule.slot} has {rule.tag}",
+    "IfTrueReject": "No {rule.reject_tag} while {rule.slot} is on",
+    "IfEmptyReject": "No {rule.reject_tag} while {rule.slot} is empty",
+    "IfNotEmptyReject": "No {rule.reject_tag} while {rule.slot} has an item",
 }
 
 
@@ -62,7 +62,6 @@ class _Tree(QTreeWidget):
 class Reasons(_Tree):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Version", "Outcome")
-        self.setWordWrap(True)
         self.setExpandsOnDoubleClick(False)
         self._icons = {key: theme.icon(*look) for key, look in _LOOKS.items()}
 
@@ -81,7 +80,8 @@ class Reasons(_Tree):
             font = parent.font(0)
             font.setBold(True)
             parent.setFont(0, font)
-            for number, candidate in enumerate(candidates, 1):
+            is_plain = len(candidates) == len(winners) == 1 and not winners[0].version.mesh
+            for number, candidate in enumerate([] if is_plain else candidates, 1):
                 mesh, rule = candidate.version.mesh, candidate.rejected_by
                 look, text = _verdict(
                     candidate, winners, values[rule.slot] if rule and rule.slot in values else ""
@@ -94,6 +94,7 @@ class Reasons(_Tree):
                 self.add(parent, [name, text], item.path, self._icons["note"])
         self.expandAll()
         self.resizeColumnToContents(0)
+        self.setColumnWidth(0, min(self.columnWidth(0) + theme.lines(0.5), theme.lines(13)))
         self.verticalScrollBar().setValue(place)
 
 
@@ -136,7 +137,7 @@ class Parameters(_Tree):
 def _verdict(candidate: Candidate, winners: list[Candidate], value: object) -> tuple[str, str]:
     rule: Rule | None = candidate.rejected_by
     if rule:
-        return "lost", "Rejected: " + _REJECTIONS[rule.kind].format(rule=rule, value=value)
+        return "lost", _REJECTIONS[rule.kind].format(rule=rule, value=value)
     points = ", ".join(f"{bonus.points:+} for {bonus.tag}" for bonus in candidate.bonuses)
     if candidate.score < winners[0].score:
         return "lost", f"Outscored, {candidate.score} to {winners[0].score}" + f": {points}" * bool(points)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from qtpy.QtCore import QAbstractListModel, QMimeData, QModelIndex, QRect, Qt, QUrl, Signal
-from qtpy.QtGui import QKeyEvent, QPainter
+from qtpy.QtGui import QKeyEvent, QMouseEvent, QPainter
 from qtpy.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -35,6 +35,7 @@ class Rows(QTableView):
     """A table, since Qt's list lays out every row."""
 
     chosen = Signal()
+    glanced = Signal()  # by a click of the left button
 
     def __init__(self, thumbnails: Thumbnails) -> None:
         super().__init__()
@@ -52,6 +53,7 @@ class Rows(QTableView):
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         thumbnails.changed.connect(self._paint_again)
 
@@ -66,14 +68,18 @@ class Rows(QTableView):
                 self.selectRow(row)
 
     def selected(self) -> list[Entry]:
-        spans = self.selectionModel().selection()
-        return [entry for span in spans for entry in self.entries[span.top() : span.bottom() + 1]]
+        return [self.entries[index.row()] for index in self.selectionModel().selectedIndexes()]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.chosen.emit()
         else:
             super().keyPressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.glanced.emit()
 
     def _paint_again(self) -> None:
         self.viewport().update()

@@ -9,8 +9,8 @@ from tannery.console.session import current_scene
 from tannery.dcc_helpers import host_is_running
 from tannery.errors import TanneryError
 from tannery.ui import application, preferences
-from tannery.ui.guarding import reporting
-from tannery.wolfskin import ItemDocument, Solution
+from tannery.ui.guarding import guarded
+from tannery.wolfskin import ItemDocument, Solution, SolvedMesh
 
 _KEY = "wolfskin.update_scene"
 
@@ -23,8 +23,8 @@ class SceneLink(QObject):
     def __init__(self, parent: QObject, document: ItemDocument) -> None:
         super().__init__(parent)
         self._document = document
-        self._shown: Solution | None = None
-        application.events().files_changed.connect(self.follow)
+        self._shown: dict[str, SolvedMesh] = {}
+        parent.destroyed.connect(guarded(lambda: SceneLink._end(self)))
 
     @staticmethod
     def is_on() -> bool:
@@ -41,15 +41,20 @@ class SceneLink(QObject):
         if self.is_on() and (solution := self._solved()):
             self._show(solution)
 
-    def follow(self) -> None:
-        """After a change to its items or its config. A scene that the character has left is not touched."""
-        if SceneLink._live is not self or not self._shown or not self.is_on():
-            return
-        with reporting():
-            if (solution := self._solved()) and solution.meshes != self._shown.meshes:
-                scene = current_scene()
-                if any(scene.asset_at(mesh.path) for mesh in self._shown.meshes.values()):
-                    self._show(solution)
+    @classmethod
+    def follow_files(cls) -> None:
+        """After a change to the DNA's items or config. A scene that the character has left is not touched."""
+        if (link := cls._live) and (solution := link._solved()) and solution.meshes != link._shown:
+            cls._live = None
+            if cls.is_on() and any(
+                map(current_scene().asset_at, (mesh.path for mesh in link._shown.values()))
+            ):
+                link._show(solution)
+
+    @classmethod
+    def _end(cls, link: SceneLink) -> None:
+        if cls._live is link:
+            cls._live = None
 
     def _solved(self) -> Solution | None:
         try:
@@ -59,5 +64,5 @@ class SceneLink(QObject):
 
     def _show(self, solution: Solution) -> None:
         load_solution(current_scene(), solution)
-        SceneLink._live, self._shown = self, solution
+        SceneLink._live, self._shown = self, solution.meshes
         application.events().scene_changed.emit()

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from qtpy.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSpinBox
+from qtpy.QtWidgets import QGridLayout, QLineEdit, QSizePolicy
 
 from tannery.character.discovery import Discovered
 from tannery.errors import TanneryError
 from tannery.ui import dialogs, widgets
 from tannery.ui.guarding import guarded
-from tannery.ui.wolfskin.fields import Choice, FormDialog, icon_button, row
+from tannery.ui.wolfskin.fields import Choice, Number, Prompt, icon_button, row
 from tannery.ui.wolfskin.version_forms import Section
 from tannery.wolfskin import Config, Faces
 from tannery.wolfskin.regions import FACE_ATTRIBUTES, PAINTS
@@ -55,7 +55,7 @@ class Subparts(Section):
             zip(names, names, strict=True), "The region that these faces are in", f"Region {number}"
         )
         region.on_choice(lambda name: self._change(index, region=name))
-        layer = QSpinBox()
+        layer = Number()
         layer.setAccessibleName(f"Layer {number}")
         layer.setPrefix("Layer ")
         layer.setRange(-_MAX_LAYER, _MAX_LAYER)
@@ -104,7 +104,7 @@ class Subparts(Section):
 
     def _edit_faces(self, index: int) -> None:
         intro = "Takes the faces that meet everything that is given here. With nothing, the region decides."
-        dialog, written, found = FormDialog(self, "Faces", "OK", intro), self._written[index], self._found
+        dialog, written, found = Prompt(self, "Faces", "OK", intro), self._written[index], self._found
         choices, fields = {}, {}
         for key, label, names, tip in (
             ("material", "Material", found.materials, "The faces with this material"),

@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection
 
 from tannery.project.notifications import notify
 from tannery.ui import dialogs
+from tannery.ui.guarding import guarded
 from tannery.ui.tasks import Task
 from tannery.ui.wolfskin.editor import Editor
-from tannery.ui.wolfskin.fields import Choice, FormDialog
+from tannery.ui.wolfskin.fields import Choice, Prompt
 from tannery.wolfskin import Config, ItemDocument
 from tannery.wolfskin.index import name_of
 from tannery.wolfskin.variety import Outcome, Stock, breed, roll, switch
@@ -18,8 +19,7 @@ class Variety:
     def __init__(self, page: Editor, document: ItemDocument) -> None:
         self._page, self._document = page, document
         self._tasks: list[Task] = []
-        tasks = self._tasks
-        page.destroyed.connect(lambda *_: [task.cancel() for task in tasks])
+        page.destroyed.connect(guarded(self._cancel))
 
     @property
     def _config(self) -> Config:
@@ -52,7 +52,7 @@ class Variety:
         if not (groups := self._config.attributes.groups):
             notify("info", "This config has no choices, such as a gender or a season, to go by.")
             return None
-        dialog, choices = FormDialog(self._page, verb, verb, intro), {}
+        dialog, choices = Prompt(self._page, verb, verb, intro), {}
         for group in groups:
             tags = zip(group.tags, group.tags, strict=True)
             choices[group.name] = Choice([(neutral, None), *tags], f"{verb} by {group.name}")
@@ -72,10 +72,13 @@ class Variety:
 
         self._run(label, make, apply)
 
-    def _run(self, label: str, make: Callable[[Stock], Outcome], then: Callable[[Outcome], object]) -> None:
-        library, config = self._document.library, self._config.path
+    def _cancel(self) -> None:
         for task in self._tasks:
             task.cancel()
-        self._tasks[:] = [
+
+    def _run(self, label: str, make: Callable[[Stock], Outcome], then: Callable[[Outcome], object]) -> None:
+        library, config = self._document.library, self._config.path
+        self._cancel()
+        self._tasks = [
             self._page.desk.run(label, lambda task: make(Stock(library, config, task.track)), then)
         ]

@@ -130,7 +130,7 @@ class Overrides(Section):
         if not names or self._found.error:
             text = "Reading the mesh..." if is_reading else self._found.error or "The mesh has no materials."
             grid.addWidget(widgets.label(text, "muted", wrap=True), grid.rowCount(), 0, 1, 4)
-        grid.setColumnStretch(2, 1)
+        grid.setColumnStretch(3, 1)
 
     def _add_row(self, grid: QGridLayout, override: DeclaredOverride) -> None:
         material, parameter, line = override.material, override.parameter, grid.rowCount()
@@ -149,7 +149,7 @@ class Overrides(Section):
         remove = icon_button(
             "close", f"Remove the override of {title}", partial(self._set, material, parameter, None)
         )
-        for column, widget in enumerate((name, source, field, remove)):
+        for column, widget in enumerate((name, source, remove, field)):
             grid.addWidget(widget, line, column)
 
         def update() -> None:

@@ -161,7 +161,7 @@ class VersionsView(QWidget):
 
     def _lay_out_form(self) -> None:
         column = QVBoxLayout(self._form)
-        column.setContentsMargins(0, 0, 0, 0)
+        column.setContentsMargins(theme.lines(0.4), 0, 0, 0)
 
         def group(title: str, section: type[Section] | None = None) -> QVBoxLayout:
             column.addWidget(box := QGroupBox(title))
@@ -180,7 +180,8 @@ class VersionsView(QWidget):
                 buttons.append(
                     widgets.button("Import", self._import_mesh, "tray_arrow_down", "Open it in the scene")
                 )
-            group("Mesh").addLayout(row(self._mesh, *buttons))
+            group("Mesh").addLayout(line := row(self._mesh, *buttons))
+            line.setStretch(0, 1)
         group("Tags", Tags)
         if self._of_meshes:
             tip = "Give these overrides to the other versions that have the same materials"
@@ -198,7 +199,7 @@ class VersionsView(QWidget):
             column.setContentsMargins(0, 0, 0, 0)
         side.addLayout(row(self._add, None, self._copy, self._remove))
         side.addWidget(self.list, 1)
-        side.addWidget(self.preview)
+        side.addWidget(self.preview, 1)
         form.addWidget(self._form)
         form.addWidget(self._empty)
         scroll.setWidget(right)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qtpy.QtCore import QEvent, Qt, QTimer
 from qtpy.QtGui import QIcon
-from qtpy.QtWidgets import QDialog, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from qtpy.QtWidgets import QApplication, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from tannery.console.session import current_library
 from tannery.errors import TanneryError
@@ -18,7 +18,9 @@ from tannery.ui.guarding import guarded, reporting
 from tannery.ui.tool_window import ToolWindow
 from tannery.ui.wolfskin.browser import Browser, pick_items
 from tannery.ui.wolfskin.database import Database
+from tannery.ui.wolfskin.file_menu import FileMenu
 from tannery.ui.wolfskin.pages import Pages, commit_typing, path_of
+from tannery.ui.wolfskin.scene_link import SceneLink
 from tannery.ui.wolfskin.tool_bar import ToolBar
 from tannery.wolfskin import ItemDocument, Library
 from tannery.wolfskin.dna import Genes, dna_text
@@ -46,7 +48,8 @@ class WolfskinWindow(ToolWindow):
         self._lay_out()
         rows = self.browser.rows
         rows.setDragEnabled(True)
-        rows.clicked.connect(guarded(lambda: self._open_selected(glance=True)))
+        self.file_menu = FileMenu(rows, self.pages)
+        rows.glanced.connect(guarded(lambda: self._open_selected(glance=True)))
         rows.doubleClicked.connect(guarded(self._open_selected))
         rows.chosen.connect(guarded(self._open_selected))
         self.pages.changed.connect(self._show_state)
@@ -133,11 +136,12 @@ class WolfskinWindow(ToolWindow):
 
     def _follow_files(self, refresh: bool = True) -> None:
         # A page that has a dialog open is in the middle of something.
-        if current_library() and not any(dialog.isVisible() for dialog in self.findChildren(QDialog)):
+        if current_library() and not QApplication.activeModalWidget():
             with reporting():
                 self.pages.follow_disk()
                 if refresh:
                     self.pages.refresh()
+                SceneLink.follow_files()
 
     def _show_state(self) -> None:
         self._right.setCurrentWidget(self.pages if self.pages.count() else self._empty)

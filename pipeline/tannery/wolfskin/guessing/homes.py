@@ -13,14 +13,13 @@ from tannery.wolfskin.hints import SlotFolderHint, SlotNameHint
 
 def likely_slot(mesh: Path, config: Config) -> str | None:
     """By the file's name alone: a name hint, or a slot that it starts or ends with."""
-    stem = read_name(mesh, config).stem
-    names = (stem, mesh.name.partition(".")[0])
+    name = read_name(mesh, config)
     for hint in config.hints:
-        if isinstance(hint, SlotNameHint) and any(map(hint.matches, names)):
+        if isinstance(hint, SlotNameHint) and (hint.matches(name.stem) or hint.matches(name.whole)):
             return hint.slot
-    slots = (name for name, slot in config.slots.items() if slot.kind == "ItemSlot")
+    slots = (slot.name for slot in config.slots.values() if slot.kind == "ItemSlot")
     return next(
-        (slot for slot in slots if fold(slot) == fold(stem) or without_word(stem, slot) != stem), None
+        (slot for slot in slots if fold(slot) == fold(name.stem) or without_word(name.stem, slot)), None
     )
 
 
