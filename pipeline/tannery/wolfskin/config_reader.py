@@ -27,7 +27,7 @@ from tannery.wolfskin.values import VALUE_TYPES, ValueType, split_words
 from tannery.wolfskin.xml_tree import Node
 
 _SLOT_KINDS: dict[str, SlotKind] = {kind: kind for kind in get_args(SlotKind)}
-_TESTED_SLOTS: dict[str, tuple[SlotKind, ...]] = {
+TESTED_SLOTS: dict[str, tuple[SlotKind, ...]] = {
     "RequireTagFromEnum": ("EnumSlot",),
     "Bonus": VERSIONED_SLOTS,
     "IfTagReject": VERSIONED_SLOTS,
@@ -132,7 +132,7 @@ class _ConfigReader(Reader):
     def _read_rule(self, node: Node) -> Rule:
         self.check_leaf(node, RULE_ATTRIBUTES[node.tag])
         written = {name: attribute(node, name) for name in RULE_ATTRIBUTES[node.tag]}
-        self.slot(node, "slot", self._slots, _TESTED_SLOTS[node.tag])
+        self.slot(node, "slot", self._slots, TESTED_SLOTS[node.tag])
         if "rejectSlot" in written:
             self.slot(node, "rejectSlot", self._slots, VERSIONED_SLOTS)
         tag, reject_tag = written.get("tag", ""), written.get("rejectTag", "")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +70,13 @@ def config_text(library: Library, copy: Path) -> str:
     if blocker := library.config(copy).blocker:
         raise blocker.with_traceback(None)
     return decode(read_bytes(copy, MAX_BYTES), copy)[0]
+
+
+def solves_alike(one: Config, other: Config) -> bool:
+    """Whether two versions of a config differ in nothing that solving reads."""
+    ours, theirs = ([replace(slot, line=0) for slot in config.slots.values()] for config in (one, other))
+    is_sound = not one.blocker and not other.blocker
+    return is_sound and (ours, one.rules, one.regions) == (theirs, other.rules, other.regions)
 
 
 def impact(

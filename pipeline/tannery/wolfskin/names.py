@@ -79,7 +79,7 @@ def follow_renames(
     documents: dict[Path, Document] = {}
     files = library.snapshot()
     stale = files_naming(library, config, [rename for rename in renames if rename.new], track)
-    for rename, path in track([(rename, path) for rename in stale for path in stale[rename]], "Renaming"):
+    for rename, path in track([(each, file) for each in stale for file in stale[each]], "Renaming"):
         if path not in documents:
             kind = ItemDocument if files.root(path).tag == ITEM_TAG else GeneratorDocument
             documents[path] = kind.open(library, path)

@@ -1,0 +1,88 @@
+"""The page of a config."""
+
+from __future__ import annotations
+
+from qtpy.QtWidgets import QTabWidget
+
+from tannery.errors import TanneryError
+from tannery.ui import theme, widgets
+from tannery.ui.wolfskin.config.hints_tab import HintsTab
+from tannery.ui.wolfskin.config.impact_dialog import ImpactDialog
+from tannery.ui.wolfskin.config.names_tabs import ParametersTab, TagsTab
+from tannery.ui.wolfskin.config.other_files import OtherFiles
+from tannery.ui.wolfskin.config.randomising_tab import RandomisingTab
+from tannery.ui.wolfskin.config.regions_tab import RegionsTab
+from tannery.ui.wolfskin.config.rules_tab import RulesTab
+from tannery.ui.wolfskin.config.session import ConfigSession
+from tannery.ui.wolfskin.config.slots_tab import SlotsTab
+from tannery.ui.wolfskin.draft_editor import DraftEditor
+from tannery.ui.wolfskin.editor import Desk
+from tannery.ui.wolfskin.proof_panel import ProofPanel
+from tannery.wolfskin.document import Document
+from tannery.wolfskin.impact import solves_alike
+
+_STALE_NAMES = "Other files still use a name that you changed. After saving, press Update Them."
+
+
+class ConfigPage(DraftEditor):
+    def __init__(self, desk: Desk, document: Document) -> None:
+        super().__init__(desk, document)
+        self._session = session = ConfigSession(self)
+        self.other_files = OtherFiles(session)
+        self.slots, self.rules, self.tags = SlotsTab(session), RulesTab(session), TagsTab(session)
+        self.parameters, self.hints = ParametersTab(session), HintsTab(session)
+        self.regions, self.randomising = RegionsTab(session), RandomisingTab(session)
+        self.prover = ProofPanel(self)
+        self.prover.own_line_chosen.connect(self._show_line)
+        self.tabs = QTabWidget()
+        for tab, title, icon in (
+            (self.slots, "Slots", "file_tree"),
+            (self.rules, "Rules", "format_list_numbered"),
+            (self.tags, "Tags", "tag_outline"),
+            (self.parameters, "Parameters", "palette_outline"),
+            (self.hints, "Hints", "lightbulb_outline"),
+            (self.regions, "Regions", "select_group"),
+            (self.randomising, "Randomising", "dice_5_outline"),
+            (self.prover, "Prover", "shield_check_outline"),
+        ):
+            self.tabs.addTab(tab, theme.icon(icon, "muted"), title)
+        about = "See which DNAs your unsaved changes alter"
+        self._effect = widgets.button("Effect...", lambda: ImpactDialog(self, False).run(), "compare", about)
+        self.tabs.setCornerWidget(self._effect)
+        self.column.addWidget(self.other_files)
+        self.column.addWidget(self.tabs, 1)
+
+    def refresh(self) -> None:
+        session = self._session
+        before, session.config = session.config, session.copy().config
+        session.note_losses(before)
+        self.show_problems(session.config.problems)
+        sections = (
+            self.slots,
+            self.rules,
+            self.tags,
+            self.parameters,
+            self.hints,
+            self.regions,
+            self.randomising,
+        )
+        for part in (*sections, self.prover, self.other_files):
+            part.refresh()
+        self._effect.setEnabled(self.document.modified)
+
+    def may_save(self) -> bool:
+        try:
+            if solves_alike(self.document.library.config(self.document.path), self._session.config):
+                return True
+        except TanneryError:
+            return True  # there is nothing on disk to compare with
+        return ImpactDialog(self, True, _STALE_NAMES * any(each.new for each in self.other_files.stale)).run()
+
+    def _show_line(self, line: int) -> None:
+        config = self._session.config
+        for name in (name for name, slot in config.slots.items() if slot.line == line):
+            self.tabs.setCurrentWidget(self.slots)
+            self.slots.select(name)
+            return
+        self.tabs.setCurrentWidget(self.rules)
+        self.rules.select(next((at for at, rule in enumerate(config.rules) if rule.line == line), None))
