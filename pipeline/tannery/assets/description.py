@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from tannery.assets.file_cache import FileCache
 from tannery.lods.status import LodStatus, statuses
@@ -84,3 +86,38 @@ def _material(material: Material, project: Project) -> Json:
         name: project.relative(image.path) if image.path else image.name for name, image in images.items()
     }
     return {"name": material.name, "shader": material.shader, "values": material.values, "textures": textures}
+
+
+def description_lines(report: dict[str, Any]) -> Iterator[str]:
+    form = f"Gamex {report['gamex_version']}" if report["gamex_version"] else "plain glTF"
+    yield f"{report['name']}: {report['kind']}, {form}"
+    if skeleton := report["skeleton"]:
+        home = skeleton["path"] or "this file"
+        yield f"skeleton {skeleton['name']}: {len(skeleton['joints'])} joints, in {home}"
+    for piece in report["pieces"]:
+        mesh, above = piece["mesh"], piece["parent"] or piece["joint"]
+        title = piece["name"] + (f" on {above}" if above else "")
+        yield f"mesh {title}: {_counts(mesh)}" if mesh else f"group {title}"
+        if piece["evaluated"]:
+            yield f"  after modifiers: {_counts(piece['evaluated'])}"
+        for key, label in (
+            ("uv_sets", "UV sets"),
+            ("color_sets", "colour sets"),
+            ("shapes", "shapes"),
+            ("groups", "groups"),
+        ):
+            if mesh and mesh[key]:
+                yield f"  {label}: {', '.join(mesh[key])}"
+        if mesh and mesh["joints"]:
+            yield f"  weighted to {len(mesh['joints'])} joints"
+        yield from (f"  {LodStatus(**row)}" for row in piece["lods"][1:])
+    for material in report["materials"]:
+        yield f"material {material['name']}" + (
+            f": shader {material['shader']}" if material["shader"] else ""
+        )
+        yield from (f"  {name}: {path}" for name, path in material["textures"].items())
+    yield from (f"clip {clip['name']}: {clip['seconds']:.2f} s" for clip in report["clips"])
+
+
+def _counts(mesh: dict[str, Any]) -> str:
+    return f"{mesh['vertices']:,} vertices, {mesh['faces']:,} faces, {mesh['triangles']:,} triangles"

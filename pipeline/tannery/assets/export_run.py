@@ -34,6 +34,7 @@ class ExportRun:
     folder: Path | None = None  # for new assets
     overwrite: bool = False
     written: list[Path] = field(default_factory=list)
+    refused: list[Path] = field(default_factory=list)
     image_files: dict[Image, Path] = field(default_factory=dict)  # of the asset that was stored last
 
     def target(self, asset: SceneAsset) -> Path:
@@ -56,6 +57,7 @@ class ExportRun:
             fix = _CONFLICT_FIX if isinstance(error, storing.FileTaken) else refusal.fix
             fix = " ".join(filter(None, [fix, self._recover(path, unsaved)]))
             notify("error", TanneryError(refusal.cause, refusal.file, refusal.place, fix))
+            self.refused.append(path)
             return False
         return True
 

@@ -31,14 +31,22 @@ class _Reimporter(Importer):
 @contextmanager
 def following_files(scene: Scene) -> Iterator[None]:
     """Afterwards the scene shows those of its assets and textures that were replaced meanwhile."""
-    records = _records(scene)
-    used = {path for record in records for path in (record.path, *_textures(record).values())}
-    before = {path: file_digest(path) for path in used}
+    before = shown_digests(scene)
     try:
         yield
     finally:
-        if replaced := [path for path in used if file_digest(path) != before[path]]:
+        if replaced := replaced_since(before):
             show_files(scene, replaced)
+
+
+def shown_digests(scene: Scene) -> dict[Path, str | None]:
+    """Of the files of the scene's assets and textures."""
+    used = {path for record in _records(scene) for path in (record.path, *_textures(record).values())}
+    return {path: file_digest(path) for path in used}
+
+
+def replaced_since(digests: dict[Path, str | None]) -> list[Path]:
+    return [path for path, digest in digests.items() if file_digest(path) != digest]
 
 
 def show_files(scene: Scene, files: Collection[Path]) -> None:

@@ -23,6 +23,7 @@ from tannery.cli import (
     random_commands,
     shader_commands,
     source_control_commands,
+    ui_commands,
 )
 from tannery.errors import TanneryError, file_error
 from tannery.project.notifications import notify
@@ -61,6 +62,7 @@ for module in (
     random_commands,
     shader_commands,
     source_control_commands,
+    ui_commands,
 ):
     for command in vars(module).values():
         if isinstance(command, click.Command):

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -50,52 +48,15 @@ def ingest(files: tuple[Path, ...], folder: Path, overwrite: bool, as_json: bool
 @json_option
 def info(file: Path, as_json: bool) -> None:
     """Describe an asset, or any .glb or .gltf file."""
-    from tannery.assets.description import describe
+    from tannery.assets.description import describe, description_lines
 
     report = describe(file, project_for(file))
     if as_json:
         print_json(report)
         return
-    click.echo("\n".join(_info_lines(report)))
+    click.echo("\n".join(description_lines(report)))
     for warning in report["warnings"]:
         notifications.notify("warning", f"{file}: {warning}.")
-
-
-def _info_lines(report: dict[str, Any]) -> Iterator[str]:
-    from tannery.lods.status import LodStatus
-
-    form = f"Gamex {report['gamex_version']}" if report["gamex_version"] else "plain glTF"
-    yield f"{report['name']}: {report['kind']}, {form}"
-    if skeleton := report["skeleton"]:
-        home = skeleton["path"] or "this file"
-        yield f"skeleton {skeleton['name']}: {len(skeleton['joints'])} joints, in {home}"
-    for piece in report["pieces"]:
-        mesh, above = piece["mesh"], piece["parent"] or piece["joint"]
-        title = piece["name"] + (f" on {above}" if above else "")
-        yield f"mesh {title}: {_counts(mesh)}" if mesh else f"group {title}"
-        if piece["evaluated"]:
-            yield f"  after modifiers: {_counts(piece['evaluated'])}"
-        for key, label in (
-            ("uv_sets", "UV sets"),
-            ("color_sets", "colour sets"),
-            ("shapes", "shapes"),
-            ("groups", "groups"),
-        ):
-            if mesh and mesh[key]:
-                yield f"  {label}: {', '.join(mesh[key])}"
-        if mesh and mesh["joints"]:
-            yield f"  weighted to {len(mesh['joints'])} joints"
-        yield from (f"  {LodStatus(**row)}" for row in piece["lods"][1:])
-    for material in report["materials"]:
-        yield f"material {material['name']}" + (
-            f": shader {material['shader']}" if material["shader"] else ""
-        )
-        yield from (f"  {name}: {path}" for name, path in material["textures"].items())
-    yield from (f"clip {clip['name']}: {clip['seconds']:.2f} s" for clip in report["clips"])
-
-
-def _counts(mesh: dict[str, Any]) -> str:
-    return f"{mesh['vertices']:,} vertices, {mesh['faces']:,} faces, {mesh['triangles']:,} triangles"
 
 
 @click.command()

@@ -41,13 +41,7 @@ def adjustment_blend(layer: str | None = None, *, method: in_host.Method = "auto
 def play_clip(name: str) -> None:
     """Makes that clip the one that plays on the selected rigs and props. The others stay in the scene."""
     host = current_host()
-    nodes = host.nodes()
-    chosen = dict.fromkeys(found for node in host.selection() for found in (node, nodes[node].skeleton))
-    clips = {
-        node: [clip.name for clip in host.read_clips(node, None)]
-        for node in chosen
-        if node in nodes and nodes[node].kind != "other"
-    }
+    clips = selected_clips()
     if not any(name in names for names in clips.values()):
         known = sorted({clip for names in clips.values() for clip in names})
         raise TanneryError(f"nothing selected has a clip '{name}'", fix=suggest(name, known))
@@ -56,9 +50,20 @@ def play_clip(name: str) -> None:
             host.play_clip(node, name)
 
 
+def selected_clips() -> dict[Node, list[str]]:
+    host = current_host()
+    nodes = host.nodes()
+    chosen = dict.fromkeys(found for node in host.selection() for found in (node, nodes[node].skeleton))
+    return {
+        node: [clip.name for clip in host.read_clips(node, None)]
+        for node in chosen
+        if node in nodes and nodes[node].kind != "other"
+    }
+
+
 def read_rig_motion() -> Motion:
     """What the selected rig plays, through all of its layers and constraints."""
-    return in_host.played_motion(current_host(), _selected_rig(), _joint_map())
+    return in_host.played_motion(current_host(), selected_rig(), _joint_map())
 
 
 def apply_motion(motion: Motion | PathLike, *, base: Motion | None = None) -> str:
@@ -66,7 +71,7 @@ def apply_motion(motion: Motion | PathLike, *, base: Motion | None = None) -> st
 
     It is retargeted if need be. With a `base`, what the motion adds to that is an editable layer.
     """
-    host, rig = current_host(), _selected_rig()
+    host, rig = current_host(), selected_rig()
     motion = motion if isinstance(motion, Motion) else read_motion(resolve_path(motion))
     with host.transaction("Apply Motion"):
         return in_host.put_on_rig(host, rig, motion, base, _joint_map())
@@ -76,7 +81,7 @@ def animate(job: PathLike) -> list[str]:
     """Runs a job onto the selected rig and not into files, with each clip's corrections as a layer."""
     from tannery.automator.running import process_job
 
-    host, rig, names = current_host(), _selected_rig(), []
+    host, rig, names = current_host(), selected_rig(), []
     with notifications.collected():
         results = process_job(resolve_path(job))
     joint_map = _joint_map()
@@ -92,7 +97,7 @@ def animate(job: PathLike) -> list[str]:
     return names
 
 
-def _selected_rig() -> Node:
+def selected_rig() -> Node:
     host = current_host()
     nodes = host.nodes()
     rigs = {node if nodes[node].kind == "skeleton" else nodes[node].skeleton for node in host.selection()} - {

@@ -51,11 +51,15 @@ def save_as(path: PathLike, *, overwrite: bool = False) -> list[Path]:
     assets = [asset for asset in assets if asset.pieces] or assets
     if len(assets) != 1:
         raise TanneryError(f"{len(assets)} assets are selected", fix="Select the one to save.")
-    target = resolve_path(path, existing=False)
-    if not gamex.is_gamex_name(target):
-        name = target.stem if target.suffix.lower() in (".glb", ".gamex") else target.name
-        target = paths.resolve(name + gamex.SUFFIX, target.parent)
+    target = as_asset_path(resolve_path(path, existing=False))
     return Exporter(scene, target.parent, overwrite).export(assets, target)
+
+
+def as_asset_path(typed: Path) -> Path:
+    if gamex.is_gamex_name(typed):
+        return typed
+    name = typed.stem if typed.suffix.lower() in (".glb", ".gamex") else typed.name
+    return paths.resolve(name + gamex.SUFFIX, typed.parent)
 
 
 def validate_selected() -> list[SceneFinding]:

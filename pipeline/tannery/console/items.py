@@ -65,7 +65,12 @@ def move_file(source: PathLike, target: PathLike, *, dry_run: bool = False) -> M
     if dry_run:
         return references.move(project, path, target, dry_run=True)
     undo_interrupted(project)
-    plan = references.plan_move(project, path, target)
+    return carry_out(references.plan_move(project, path, target))
+
+
+def carry_out(plan: MovePlan) -> MovePlan:
+    from tannery import references
+
     if host_is_running():
         with following_move(current_scene(), plan.after, plan.edits.keys()):
             references.apply_move(plan)
@@ -73,7 +78,8 @@ def move_file(source: PathLike, target: PathLike, *, dry_run: bool = False) -> M
         references.apply_move(plan)
     for warning in plan.warnings:
         notify("warning", warning)
-    notify("info", f"Moved {path.name} to {project.relative(plan.target)}. Files updated: {len(plan.edits)}.")
+    name, target = plan.source.name, plan.project.relative(plan.target)
+    notify("info", f"Moved {name} to {target}. Files updated: {len(plan.edits)}.")
     return plan
 
 

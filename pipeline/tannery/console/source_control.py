@@ -20,27 +20,27 @@ Paths = PathLike | Iterable[PathLike] | None
 
 def file_status(paths: Paths = None) -> list[FileStatus]:
     """Of assets and the files that they need: `path`, `state`, `mine`, `holder` and `out_of_date`."""
-    return operations.status(_chosen(paths), files_needed_by)
+    return operations.status(chosen_files(paths), files_needed_by)
 
 
 def lock(paths: Paths = None) -> list[Path]:
     """Checks files out ahead of an export, so that no teammate starts on them. Returns those now yours."""
-    return operations.lock(_chosen(paths))
+    return operations.lock(chosen_files(paths))
 
 
 def revert(paths: Paths = None) -> list[Path]:
     """Drops the local changes of files and their textures, keeping backups, and releases them."""
-    return _shown_in_scene(operations.revert(_chosen(paths), textures_of))
+    return _shown_in_scene(operations.revert(chosen_files(paths), textures_of))
 
 
 def get_latest(paths: Paths = None) -> list[Path]:
     """Fetches newer versions, and returns the files updated. Local changes and unexported edits are kept."""
-    return _shown_in_scene(operations.get_latest(_chosen(paths), files_needed_by))
+    return _shown_in_scene(operations.get_latest(chosen_files(paths), files_needed_by))
 
 
 def submit(message: str, paths: Paths = None) -> list[Path]:
     """Sends changed files, with the changed files that they need, as one change. Returns them."""
-    chosen = _chosen(paths)
+    chosen = chosen_files(paths)
     if not host_is_running():
         return operations.submit(chosen, message, files_needed_by)
     scene = current_scene()
@@ -52,7 +52,7 @@ def submit(message: str, paths: Paths = None) -> list[Path]:
         return operations.submit(chosen, message, files_needed_by)
 
 
-def _chosen(paths: Paths) -> list[Path]:
+def chosen_files(paths: Paths) -> list[Path]:
     if paths is not None:
         return resolve_paths(paths)
     scene = current_scene()

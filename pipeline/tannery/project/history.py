@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from tannery.errors import TanneryError, file_error
 from tannery.project.files import digest, file_digest, require_writable, write_atomically
@@ -129,6 +129,18 @@ def saved_versions(project: Project, path: Path) -> list[SavedVersion]:
                     time = datetime.strptime(saved.name.partition(".")[0], _STAMP)
                     versions.append(SavedVersion(kind, saved, path, time.replace(tzinfo=timezone.utc)))
     return sorted(versions, key=lambda version: version.time, reverse=True)
+
+
+def files_with_versions(project: Project) -> list[Path]:
+    """Those with a backup or a recovery file in the project, the last saved first. Some may be gone."""
+    newest: dict[Path, str] = {}
+    for kind in get_args(Kind):
+        top = project.root / STATE_FOLDER / kind
+        for folder, _, names in os.walk(top):
+            if folder.endswith(".d") and (saved := [name for name in names if name[0].isdigit()]):
+                original = project.root / Path(folder.removesuffix(".d")).relative_to(top)
+                newest[original] = max(newest.get(original, ""), *saved)
+    return sorted(newest, key=newest.__getitem__, reverse=True)
 
 
 def choose_version(project: Project, path: Path, number: int) -> SavedVersion:

@@ -47,7 +47,7 @@ class Settings:
     severities: dict[str, Severity] = field(default_factory=lambda: dict(DEFAULT_SEVERITIES))
 
 
-_KEYS = {
+KEYS = {
     "export": {
         "asset_folder": "where new assets go when no folder is given",
         "backups": "old versions kept of each overwritten file",
@@ -69,7 +69,7 @@ _KEYS = {
 def template() -> str:
     """A tannery.toml that spells out every default."""
     lines = [f"version = {FORMAT_VERSION}"]
-    for table, keys in _KEYS.items():
+    for table, keys in KEYS.items():
         lines += ["", f"[{table}]"]
         for key, meaning in keys.items():
             value = getattr(Settings, key)
@@ -83,9 +83,9 @@ def template() -> str:
 
 def read_settings(path: Path, warn: bool = True) -> Settings:
     reader = _Reader(path, FORMAT_VERSION, warn)
-    reader.warn_of_unknown(reader.document, ["version", source_control_settings.TABLE, *_KEYS])
+    reader.warn_of_unknown(reader.document, ["version", source_control_settings.TABLE, *KEYS])
     values: dict[str, Any] = {"source_control": read_source_control(reader)}
-    for name, keys in _KEYS.items():
+    for name, keys in KEYS.items():
         table = reader.table(reader.document, name)
         reader.warn_of_unknown(table, [*keys, "severity"] if name == "validation" else list(keys))
         values |= {key: reader.value(key, table[key]) for key in keys if key in table}

@@ -82,3 +82,12 @@ class Task(QObject):
             elif self._on_done and not self.is_cancelled:
                 self._on_done(self._result)
         self.finished.emit()
+
+
+def stop_all(seconds: float = 30) -> None:
+    """Before the program ends, so that no work is cut off in the middle of a step."""
+    deadline = time.monotonic() + seconds
+    for task in running:
+        task.cancel()
+    for task in running:
+        task._thread.join(max(0, deadline - time.monotonic()))

@@ -117,6 +117,7 @@ class ToastStack(QWidget):
         self._column.setSpacing(theme.lines(0.3))
         self._column.addWidget(self._footer)
         self._heard.connect(self._take_in, Qt.ConnectionType.QueuedConnection)
+        shell.adopt(self)
 
     def hear(self, notification: Notification) -> None:
         """From any thread."""
@@ -145,7 +146,7 @@ class ToastStack(QWidget):
 
     def _arrange(self) -> None:
         """The most urgent and newest show. Other errors wait their turn; the rest is left to the history."""
-        ranked = sorted(reversed(self._live), key=lambda each: _URGENCY.index(each.level))
+        ranked = [each for level in _URGENCY for each in reversed(self._live) if each.level == level]
         errors = [each for each in ranked if each.level == "error"]
         passing = ranked[len(errors) :]
         # One place is kept from errors, or a few old ones would hide all news.

@@ -1,4 +1,4 @@
-"""The pipeline's messages as artists read them: commands of the menu in place of arguments, and short paths."""
+"""The pipeline's messages as artists read them: menu commands in place of arguments, and short paths."""
 
 from __future__ import annotations
 

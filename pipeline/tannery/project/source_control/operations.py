@@ -162,6 +162,10 @@ def submit(paths: Sequence[Path], message: str, linked: Linked) -> list[Path]:
     return submitted
 
 
+def require_source_control(paths: Sequence[Path]) -> None:
+    list(_working_copies(paths))
+
+
 def _working_copies(paths: Sequence[Path]) -> Iterator[_WorkingCopy]:
     for project, chosen in by_project(paths):
         if not (backend := detect(project)):

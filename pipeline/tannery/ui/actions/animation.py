@@ -1,0 +1,64 @@
+"""Motion on the selected rig."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from qtpy.QtWidgets import QTreeWidget
+
+from tannery.animation import Motion, write_motion
+from tannery.console import animation
+from tannery.errors import TanneryError
+from tannery.project.notifications import notify
+from tannery.ui import dialogs, progress, tables
+from tannery.ui.actions import common, takes
+from tannery.ui.form_dialog import FormDialog
+from tannery.ui.guarding import guarded
+from tannery.ui.tasks import Task
+
+
+def adjustment_blend() -> None:
+    with progress.busy():
+        animation.adjustment_blend()
+    notify("info", "The layer is blended into the motion beneath it.")
+
+
+def apply_take() -> None:
+    animation.selected_rig()
+    dialog = takes.take_dialog("apply_take", "Apply", "motion_play_outline")
+
+    def apply(motion: Motion) -> None:
+        with progress.busy():
+            notify("info", f"The rig plays the new clip '{animation.apply_motion(motion)}'.")
+
+    if read := dialog.ask(lambda: takes.take_reader(dialog)):
+        progress.run("Reading the take", lambda _task: read(), apply, writes=False)
+
+
+def play_clip() -> None:
+    if not (names := sorted({name for own in animation.selected_clips().values() for name in own})):
+        raise TanneryError("nothing selected has a clip", fix="Select an animated rig or prop.")
+    dialog = FormDialog("play_clip", "Play", "play_circle_outline", width=20, height=18)
+    table = dialog.child(QTreeWidget, "clips")
+    for name in names:
+        tables.add_row(table, [name])
+    tables.choose_first(table)
+    table.itemDoubleClicked.connect(guarded(dialog.accept))
+    if chosen := dialog.ask(lambda: names[tables.current(table)]):
+        animation.play_clip(chosen)
+
+
+def save_rig_motion() -> None:
+    with progress.busy():
+        motion = animation.read_rig_motion()
+    if not (
+        typed := dialogs.save_file(None, "Save Rig Motion", common.project().root / "Take.bvh", takes.OUTPUTS)
+    ):
+        return
+    output = takes.with_format(typed)
+
+    def work(_task: Task, overwrite: bool) -> str:
+        write_motion(motion, output, overwrite=overwrite)
+        return f"Wrote {output}: {motion.duration:.2f} s at {motion.fps:g} fps."
+
+    common.generate("Saving the motion", work, partial(notify, "info"))

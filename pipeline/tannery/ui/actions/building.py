@@ -1,0 +1,144 @@
+"""Finished characters, of a DNA or of a list."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from qtpy.QtWidgets import QCheckBox, QComboBox, QSpinBox
+
+from tannery.assets.storing import assets_in
+from tannery.character.build import assemble, write_character
+from tannery.character.conversion import HOST_FORMATS
+from tannery.character.list_build import ListBuild, build_list
+from tannery.character.lods import at_level
+from tannery.errors import TanneryError
+from tannery.project.files import require_folder
+from tannery.project.notifications import notify
+from tannery.project.project import Project
+from tannery.ui import progress, wording
+from tannery.ui.actions import common
+from tannery.ui.form_dialog import FormDialog
+from tannery.ui.guarding import guarded
+from tannery.ui.report_window import Row, show_report
+from tannery.ui.tasks import Task
+from tannery.wolfskin import Library
+from tannery.wolfskin.listing import LIST_ENDING
+
+_TITLE = "Build Characters"
+
+
+@dataclass(frozen=True)
+class _Order:
+    project: Project
+    source: Path
+    folder: Path
+    ending: str
+    clips: list[Path]
+    level: int | None
+    sheet: bool
+
+
+def build() -> None:
+    project = common.project()
+    dialog = FormDialog("build", "Build", "hammer_wrench")
+    source = dialog.browse("source", "file", f"DNAs and lists (*.item.wsk *{LIST_ENDING})")
+    dialog.browse("folder", "folder", start=project.root / "build")
+    dialog.browse("clips", "files", common.ASSETS)
+    endings, sheet = dialog.child(QComboBox, "format"), dialog.child(QCheckBox, "sheet")
+    endings.addItems([".glb", *HOST_FORMATS])
+
+    def is_list() -> bool:
+        return source.text().strip(' "').lower().endswith(LIST_ENDING)
+
+    def follow_source() -> None:
+        endings.setEnabled(not is_list())
+        endings.setCurrentIndex(0 if is_list() else endings.currentIndex())
+        sheet.setEnabled(is_list())
+
+    def read() -> _Order:
+        path = dialog.path("source", "a DNA or a list", existing=True)
+        if not path.name.lower().endswith(".wsk") or path.name.lower().endswith(
+            (".generator.wsk", ".config.wsk")
+        ):
+            raise TanneryError("this cannot be built", path, fix="Choose a DNA or a list.")
+        require_folder(folder := dialog.path("folder", "a folder for the characters"))
+        if dialog.paths("clips"):
+            dialog.path("clips", "clips, or a folder of them", existing=True)
+        clips = list(dict.fromkeys(file for place in dialog.paths("clips") for file in assets_in(place)))
+        level = dialog.child(QSpinBox, "level").value()
+        return _Order(
+            project,
+            path,
+            folder,
+            endings.currentText(),
+            clips,
+            None if level < 0 else level,
+            sheet.isChecked(),
+        )
+
+    source.textChanged.connect(guarded(follow_source))
+    follow_source()
+    if (order := dialog.ask(read)) and is_list():
+        _build_list(order, overwrite=False)
+    elif order:
+        common.generate("Building", partial(_build_one, order), partial(notify, "info"))
+
+
+def _build_one(order: _Order, task: Task, overwrite: bool) -> str:
+    solution = Library(order.project).solve(order.source)
+    for warning in solution.warnings:
+        notify("warning", warning)
+    character = assemble(order.source, solution, order.clips)
+    character = character if order.level is None else at_level(character, order.level)
+    task.progress(0, 0, "Writing")
+    output = order.folder / f"{character.name}{order.ending}"
+    write_character(order.project, character, output, overwrite)
+    triangles = sum(piece.final_mesh.triangle_count for piece in character.pieces if piece.final_mesh)
+    return f"Built {output}: {wording.count(len(character.pieces), 'piece')}, {triangles:,} triangles."
+
+
+def _build_list(order: _Order, overwrite: bool) -> None:
+    def work(task: Task) -> ListBuild:
+        return build_list(
+            Library(order.project),
+            order.source,
+            order.folder,
+            clips=order.clips,
+            level=order.level,
+            overwrite=overwrite,
+            sheet=order.sheet,
+            track=task.track,
+        )
+
+    def done(result: ListBuild) -> None:
+        edited = [each.output for each in result.members if common.needs_consent(each.error)]
+        if edited and not overwrite and common.may_replace(_TITLE, edited):
+            _build_list(order, overwrite=True)
+        else:
+            _show(result)
+
+    progress.run("Building", work, done)
+
+
+def _show(result: ListBuild) -> None:
+    rows = [
+        Row(
+            [each.name, each.status, wording.for_artists(str(each.error or " ".join(each.warnings)))],
+            "error" if each.error else "warning" if each.warnings else "ok",
+            each.output,
+        )
+        for each in result.members
+    ]
+    rows += [Row([path.name, "contact sheet", ""], "ok", path) for path in result.sheets]
+    rows += [
+        Row([path.name, "left over", "It is no longer in the list."], "warning", path)
+        for path in result.leftovers
+    ]
+    if result.sheet_error:
+        rows.append(Row(["Contact sheet", "failed", wording.for_artists(str(result.sheet_error))], "error"))
+    counts = Counter(each.status for each in result.members)
+    summary = f"{counts['built']:,} built, {counts['unchanged']:,} unchanged, {counts['failed']:,} failed."
+    show_report(_TITLE, summary, ["Character", "Result", "Notes"], rows)
