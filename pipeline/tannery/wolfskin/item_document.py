@@ -57,16 +57,6 @@ class ItemDocument(Document):
         changes = {"config": self._path_text(config), "slot": slot}
         self.text = xml_edit.set_attributes(self.text, self._root(), changes)
 
-    def can_remove_line(self, line: int) -> bool:
-        return len(self._leaves_on(line)) == 1
-
-    def remove_line(self, line: int) -> None:
-        """Removes the one setting, override, value or subpart that a problem names, readable or not."""
-        if not self.can_remove_line(line):
-            cause = "this line does not hold just one entry"
-            raise TanneryError(cause, self.path, line, "Remove the entry where it is listed.")
-        self.text = xml_edit.remove(self.text, self._leaves_on(line)[0])
-
     def set_slot(self, slot: str, value: bool | PathLike) -> None:
         """`value` is an enum's value, a bool or an item's path, whichever the slot takes."""
         text = str(value).lower() if isinstance(value, bool) else os.fspath(value)
@@ -179,11 +169,6 @@ class ItemDocument(Document):
 
     def remove_subpart(self, version: int, subpart: int) -> None:
         self.text = xml_edit.remove(self.text, self._subpart(version, subpart))
-
-    def _leaves_on(self, line: int) -> list[Node]:
-        nodes = self._root().children
-        leaves = (leaf for node in nodes for leaf in (node.children if node.tag == "Version" else [node]))
-        return [leaf for leaf in leaves if leaf.line == line]
 
     def _subpart(self, version: int, index: int) -> Node:
         return self._nth(self._version(version).find_all("Subpart"), index, "subpart")

@@ -27,8 +27,9 @@ from qtpy.QtWidgets import (
 
 from tannery.errors import TanneryError
 from tannery.project.project import Project
-from tannery.ui import dialogs, theme, widgets, wording
+from tannery.ui import dialogs, theme, widgets
 from tannery.ui.guarding import guarded
+from tannery.ui.wolfskin.plain_words import plain
 from tannery.wolfskin import Color, Value, ValueType
 from tannery.wolfskin.values import parse_value, value_to_text
 
@@ -175,7 +176,7 @@ class Prompt(QDialog):
         self.form.addRow(widgets.label(label), field)
 
     def show_problem(self, error: TanneryError | None) -> None:
-        self.problem.setText(in_plain_words(error) if error else "")
+        self.problem.setText(plain(error) if error else "")
         self.problem.setVisible(error is not None)
 
     def _try(self) -> None:
@@ -185,12 +186,6 @@ class Prompt(QDialog):
             self.show_problem(error)
         else:
             self.accept()
-
-
-def in_plain_words(error: TanneryError) -> str:
-    """Without a fix that is for a text editor or a terminal."""
-    fix = "" if any(mark in (error.fix or "") for mark in ("<", '="', "--")) else error.fix or ""
-    return wording.for_artists(f"{error.cause[:1].upper()}{error.cause[1:].rstrip('.')}. {fix}".strip())
 
 
 def choose_texture(parent: QWidget, start: Path) -> Path | None:

@@ -19,9 +19,10 @@ from tannery.errors import TanneryError
 from tannery.project.notifications import notify
 from tannery.ui import application, dialogs, theme, widgets, wording
 from tannery.ui.guarding import guarded
-from tannery.ui.wolfskin.fields import Prompt, in_plain_words
+from tannery.ui.wolfskin.fields import Prompt
 from tannery.ui.wolfskin.latest import Latest
 from tannery.ui.wolfskin.new_items import item_path, slot_choice, sound_configs
+from tannery.ui.wolfskin.plain_words import plain
 from tannery.wolfskin import Config
 from tannery.wolfskin.guessing import Guesses, apply_proposals
 from tannery.wolfskin.guessing.homes import likely_slot, mesh_folder
@@ -178,7 +179,7 @@ class Review(Prompt):
                 0, theme.icon("check", "good")
             )
         for entry in guesses.unplaced:
-            note = in_plain_words(TanneryError(entry.cause, fix=entry.fix))
+            note = plain(TanneryError(entry.cause, fix=entry.fix))
             self._row(self.tree, name_of(entry.mesh), "", note).setIcon(0, theme.icon("alert", "warning"))
         self.tree.expandAll()
         for column in (0, 1):

@@ -10,12 +10,13 @@ from tannery.character.checking import Checker
 from tannery.errors import TanneryError
 from tannery.ui import theme, widgets
 from tannery.ui.wolfskin.editor import Desk, Editor
-from tannery.ui.wolfskin.fields import Sheet, heading, icon_button, in_plain_words, row
+from tannery.ui.wolfskin.fields import Sheet, heading, icon_button, row
 from tannery.ui.wolfskin.folder_view import FolderView
 from tannery.ui.wolfskin.latest import Latest
 from tannery.ui.wolfskin.new_items import ask_for_target
+from tannery.ui.wolfskin.plain_words import plain
 from tannery.ui.wolfskin.versions_view import VersionsView
-from tannery.wolfskin import Config, ItemDocument, Problem
+from tannery.wolfskin import Config, ItemDocument, Problem, repairs
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS
 from tannery.wolfskin.index import name_of
 
@@ -94,7 +95,7 @@ class ItemPage(Editor):
             if error.file and error.file != self.document.path:
                 show = partial(self.desk.open_file, error.file)
                 grid.addWidget(widgets.button("Open", show, tooltip=f"Open {name_of(error.file)}"), line, 2)
-            elif isinstance(error.place, int) and self.document.can_remove_line(error.place):
+            elif isinstance(error.place, int) and error.place in repairs.removable_lines(self.document):
                 remove = partial(self._remove_line, self.document.text, error.place)
                 grid.addWidget(widgets.button("Remove", remove, tooltip="Take this out of the item"), line, 2)
         if more := problems[_MOST_PROBLEMS:]:
@@ -106,7 +107,7 @@ class ItemPage(Editor):
     def _remove_line(self, checked: str, line: int) -> None:
         # After another edit, the line may hold something else.
         if self.document.text == checked:
-            self.edit("Remove", lambda: self.document.remove_line(line))
+            self.edit("Remove", lambda: repairs.remove_line(self.document, line))
 
     def _worded(self, error: TanneryError) -> str:
         solution = self.view.solution if isinstance(self.view, FolderView) else None
@@ -114,11 +115,7 @@ class ItemPage(Editor):
             if tie.cause == error.cause:
                 return f"No rule chooses between the versions in {slot}. Change their tags, or add a rule."
         if error.file and error.file != self.document.path:
-            return f"{name_of(error.file)}: {in_plain_words(error)}"
+            return f"{name_of(error.file)}: {plain(error)}"
         line = error.place if isinstance(error.place, int) else 0
         meshes = [version.mesh for version in self.document.item.versions if version.line <= line]
-        return (
-            f"{name_of(meshes[-1])}: {in_plain_words(error)}"
-            if meshes and meshes[-1]
-            else in_plain_words(error)
-        )
+        return f"{name_of(meshes[-1])}: {plain(error)}" if meshes and meshes[-1] else plain(error)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import importlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from qtpy.QtCore import Qt, QUrl, Signal
 from qtpy.QtGui import QDesktopServices
@@ -12,8 +13,12 @@ from qtpy.QtWidgets import QApplication, QTabBar, QTabWidget, QVBoxLayout, QWidg
 from tannery.errors import TanneryError
 from tannery.ui import application, dialogs, theme, widgets, wording
 from tannery.ui.guarding import guarded, reporting
+from tannery.ui.wolfskin.config.page import ConfigPage
 from tannery.ui.wolfskin.editor import Desk, Editor
 from tannery.ui.wolfskin.fields import icon_button
+from tannery.ui.wolfskin.generator_page import GeneratorPage
+from tannery.ui.wolfskin.item_page import ItemPage
+from tannery.ui.wolfskin.list_page import ListPage
 from tannery.wolfskin import ConfigDocument, GeneratorDocument, ItemDocument, ListDocument
 from tannery.wolfskin.document import Document
 from tannery.wolfskin.index import Entry, name_of, read_entry
@@ -24,11 +29,11 @@ _DOCUMENTS: dict[str, type[Document]] = {
     "generator": GeneratorDocument,
     "list": ListDocument,
 }
-_PAGES = {
-    "item": "item_page:ItemPage",
-    "config": "config.page:ConfigPage",
-    "generator": "generator_page:GeneratorPage",
-    "list": "list_page:ListPage",
+_PAGES: dict[str, Callable[[Desk, Any], Editor]] = {
+    "item": ItemPage,
+    "config": ConfigPage,
+    "generator": GeneratorPage,
+    "list": ListPage,
 }
 
 
@@ -58,6 +63,8 @@ class Pages(QTabWidget):
         self._desk = desk
         # Browsing reuses one tab, until that is edited.
         self._glance: QWidget | None = None
+        # PySide2 deletes a tab's button unless it is the child of a bar that Python holds.
+        self._bar = self.tabBar()
         self.setDocumentMode(True)
         self.setMovable(True)
         self.currentChanged.connect(guarded(self.refresh))
@@ -192,16 +199,16 @@ class Pages(QTabWidget):
             return BrokenPage(entry, error)
 
     def _page_for(self, document: Document) -> Editor:
-        module, _, name = _PAGES[_kind(document)].partition(":")
-        page: Editor = getattr(importlib.import_module(f"{__package__}.{module}"), name)(self._desk, document)
+        page = _PAGES[_kind(document)](self._desk, document)
         page.changed.connect(self._update_marks)
         page.history.indexChanged.connect(self._update_marks)
         return page
 
     def _add(self, page: QWidget, index: int = -1) -> QWidget:
         close = icon_button("close", "Close (Ctrl+W)", lambda: self.close_page(page))
+        close.setParent(self._bar)
         close.setFixedSize(theme.lines(1.1), theme.lines(1.1))
-        self.tabBar().setTabButton(self.insertTab(index, page, ""), QTabBar.ButtonPosition.RightSide, close)
+        self._bar.setTabButton(self.insertTab(index, page, ""), QTabBar.ButtonPosition.RightSide, close)
         self._update_marks()
         return page
 

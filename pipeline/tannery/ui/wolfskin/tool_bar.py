@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -13,6 +12,7 @@ from qtpy.QtWidgets import QMenu, QToolBar, QToolButton
 
 from tannery.console.session import current_project
 from tannery.ui import theme, widgets
+from tannery.ui.wolfskin import creating, from_meshes, new_items
 from tannery.ui.wolfskin.editor import Editor
 from tannery.ui.wolfskin.pages import commit_typing
 from tannery.ui.wolfskin.rows import KIND_ICONS
@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from tannery.ui.wolfskin.window import WolfskinWindow
 
 _NEW = (
-    ("dna", "DNA...", "new_items:new_dna", "A whole character"),
-    ("item", "Item...", "new_items:new_item", "An empty item for any slot, such as a colour or an outfit"),
-    ("config", "Config...", "creating:new_config", "The slots and rules of a kind of character"),
-    ("generator", "Generator...", "creating:new_generator", "A recipe for a crowd"),
-    ("list", "List...", "creating:new_list", "A list of DNAs"),
+    ("dna", "DNA...", new_items.new_dna, "A whole character"),
+    ("item", "Item...", new_items.new_item, "An empty item for any slot, such as a colour or an outfit"),
+    ("config", "Config...", creating.new_config, "The slots and rules of a kind of character"),
+    ("generator", "Generator...", creating.new_generator, "A recipe for a crowd"),
+    ("list", "List...", creating.new_list, "A list of DNAs"),
 )
 
 
@@ -39,7 +39,7 @@ class ToolBar(QToolBar):
         self.setIconSize(QSize(theme.lines(1.2), theme.lines(1.2)))
         self._add_new_menu()
         tip = "Make items of the meshes that are selected in the scene, or of mesh files"
-        self._add("Items from Meshes...", partial(self._call, "from_meshes:make_items"), "auto_fix", tip)
+        self._add("Items from Meshes...", partial(from_meshes.make_items, window), "auto_fix", tip)
         self.addSeparator()
         self._save = self._add("Save", self._on_page(pages.save), "content_save", "Save this file", "Ctrl+S")
         tip = "Save this file under another name"
@@ -77,7 +77,7 @@ class ToolBar(QToolBar):
         self.new_menu = QMenu(button)
         self.new_menu.setToolTipsVisible(True)
         for kind, text, function, tip in _NEW:
-            make = partial(self._call, function)
+            make = partial(function, self._window)
             self.new_menu.addAction(widgets.action(self, text, make, KIND_ICONS[kind], tip))
         button.setMenu(self.new_menu)
         self.addWidget(button)
@@ -85,10 +85,6 @@ class ToolBar(QToolBar):
     def _add(self, text: str, run: Callable[[], object], icon: str, tip: str = "", key: str = "") -> QAction:
         self.addAction(action := widgets.action(self, text, run, icon, tip, key))
         return action
-
-    def _call(self, function: str) -> None:
-        module, _, name = function.partition(":")
-        getattr(importlib.import_module(f"{__package__}.{module}"), name)(self._window)
 
     def _on_page(self, work: Callable[[Editor], object]) -> Callable[[], object]:
         def run() -> None:
