@@ -1,0 +1,1 @@
+"""The Automator's window."""
