@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image as Pillow
@@ -95,7 +95,8 @@ def _surfaces(solved: SolvedMesh) -> Iterator[_Surface]:
     for piece in asset.pieces:
         if not (stored := piece.final_mesh) or not len(stored.face_sizes):
             continue
-        mesh = transformed(stored, worlds[piece.name])
+        shaped = sum((shape.weight * shape.deltas for shape in stored.shapes.values()), stored.positions)
+        mesh = transformed(replace(stored, positions=shaped, shapes={}), worlds[piece.name])
         corners, normals = triangulate(mesh), corner_normals(mesh)
         faces = corner_faces(mesh.face_sizes - 2)
         slots = np.zeros_like(faces) if mesh.face_materials is None else mesh.face_materials[faces]

@@ -117,6 +117,7 @@ class Review(Prompt):
         self.form.addRow("", self._as_one)
         self.form.addRow(self.tree)
         self.accepting = self.chosen
+        self.tree.setFocus()
         self._guess()
 
     def chosen(self) -> list[ItemProposal]:
@@ -154,18 +155,23 @@ class Review(Prompt):
                 return error
 
         self.confirm.setEnabled(False)
+        self._rows = []
+        self.tree.clear()
+        self._row(self.tree, "Reading the hints...", "", "").setFirstColumnSpanned(True)
         self._guessing.run(work, self._show)
 
     def _show(self, result: Guesses | TanneryError) -> None:
         self.show_problem(result if isinstance(result, TanneryError) else None)
         guesses = result if isinstance(result, Guesses) else Guesses()
-        self._rows = []
         self.tree.clear()
         for proposal in guesses.items:
             folder = self._library.project.relative(proposal.path.parent)
             note = "Joins the item that exists" if proposal.exists else f"New, in {folder}"
             row = self._row(self.tree, proposal.name, proposal.slot, " ".join(proposal.warnings) or note)
             row.setToolTip(1, widgets.tip(proposal.reason))
+            font = row.font(0)
+            font.setBold(True)
+            row.setFont(0, font)
             row.setCheckState(0, Qt.CheckState.Checked)
             if not proposal.exists:
                 row.setFlags(row.flags() | Qt.ItemFlag.ItemIsEditable)

@@ -58,7 +58,7 @@ class Slots(Sheet):
             )
             note = widgets.label()
             note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            note.setMinimumWidth(theme.lines(7))
+            note.setMinimumWidth(theme.lines(2))
             for column, widget in enumerate((name, self._field(config, slot), show, clear)):
                 grid.addWidget(widget, line, column)
             show.setVisible(slot.kind in EQUIPPABLE_SLOTS)
@@ -66,8 +66,8 @@ class Slots(Sheet):
                 grid.addWidget(self._lock(slot.name), line, 4)
             grid.addWidget(note, line, 5)
             self.updaters.append(partial(self._update, slot, (clear, show), note, is_dna))
-        grid.setColumnStretch(1, 1)
-        grid.setColumnStretch(5, 1)
+        grid.setColumnStretch(1, 5)
+        grid.setColumnStretch(5, 4)
         grid.setRowStretch(len(slots), 1)
 
     def _field(self, config: Config, slot: Slot) -> QWidget:
@@ -91,7 +91,7 @@ class Slots(Sheet):
         picker.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         picker.setIconSize(QSize(theme.lines(1.8), theme.lines(1.8)))
         picker.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        picker.setMinimumWidth(theme.lines(9))
+        picker.setMinimumWidth(theme.lines(8))
         wins = " What it sets beats what is set below." * (slot.kind == "FolderSlot")
         picker.setToolTip(
             widgets.tip(f"Choose an item for {name}, or drag one here from the database.{wins}")
