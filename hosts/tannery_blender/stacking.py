@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import ctypes
-import functools
 import os
 import sys
 from typing import Any
 
 from qtpy.QtCore import QEvent, QObject, Qt, QTimer
-from qtpy.QtGui import QGuiApplication, QWindow
+from qtpy.QtGui import QGuiApplication
 from qtpy.QtWidgets import QWidget
 
 _GWLP_HWNDPARENT = -8
 _GW_OWNER = 4
+_XA_WINDOW = 33
+_XA_WM_TRANSIENT_FOR = 68
 
 
 def keep_above_blender(window: QWidget) -> None:
@@ -28,20 +29,21 @@ def keep_above_blender(window: QWidget) -> None:
 
 
 class _Owning(QObject):
-    """Qt sets a window's owner whenever it shows, so this does too."""
+    """Qt resets a window's owner whenever it shows, just after the event."""
 
     def eventFilter(self, window: Any, event: QEvent) -> bool:
         is_showing = event.type() == QEvent.Type.Show
         # The system's own file dialogs leave Qt's unseen.
         if is_showing and not window.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
-            if sys.platform == "win32":
-                # Qt drops an owner that is not its own, just after this event.
-                QTimer.singleShot(
-                    0, self, lambda: own_on_windows(ctypes.WinDLL("user32"), int(window.winId()))
-                )
-            elif window.windowHandle() and (owner := _x11_window_of_blender()):
-                window.windowHandle().setTransientParent(_foreign(owner))
+            QTimer.singleShot(0, self, lambda: _own(int(window.winId())))
         return False
+
+
+def _own(window: int) -> None:
+    if sys.platform == "win32":
+        own_on_windows(ctypes.WinDLL("user32"), window)
+    else:
+        _own_on_x11(window)
 
 
 def own_on_windows(user32: Any, window: int) -> None:
@@ -60,13 +62,8 @@ def own_on_windows(user32: Any, window: int) -> None:
             return
 
 
-@functools.cache
-def _foreign(window: int) -> QWindow:
-    return QWindow.fromWinId(window)
-
-
-def _x11_window_of_blender() -> int | None:
-    """This process's oldest window that is not Qt's. Through xcb, since an error in Xlib ends the process."""
+def _own_on_x11(window: int) -> None:
+    """By this process's oldest window that is not Qt's. With xcb, since an error in Xlib ends the process."""
     xcb, pointer, number = ctypes.CDLL("libxcb.so.1"), ctypes.c_void_p, ctypes.c_uint32
     for name in ("connect", "get_setup", "intern_atom_reply", "get_property_reply", "get_property_value"):
         getattr(xcb, f"xcb_{name}").restype = pointer
@@ -90,14 +87,18 @@ def _x11_window_of_blender() -> int | None:
 
     try:
         if xcb.xcb_connection_has_error(connection):
-            return None
+            return
         root = xcb.xcb_setup_roots_iterator(pointer(xcb.xcb_get_setup(connection))).first[0]
         own = (
             each
             for each in numbers(root, b"_NET_CLIENT_LIST")
             if numbers(each, b"_NET_WM_PID") == [os.getpid()]
         )
-        return next((each for each in own if not QWidget.find(each)), None)
+        if owner := next((each for each in own if not QWidget.find(each)), None):
+            value = ctypes.byref(number(owner))
+            xcb.xcb_change_property(connection, 0, window, _XA_WM_TRANSIENT_FOR, _XA_WINDOW, 32, 1, value)
+            # The server may drop a request whose sender has gone, so this waits for an answer.
+            numbers(window, b"WM_TRANSIENT_FOR")
     finally:
         xcb.xcb_disconnect(connection)
 

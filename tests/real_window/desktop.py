@@ -30,7 +30,7 @@ class Desktop:
             time.sleep(0.1)
         return None
 
-    def wait(self, what, check, seconds=90):
+    def wait(self, what, check, seconds=40):
         if not (found := self.sees(check, seconds)):
             raise Failure(f"never happened: {what}")
         print(f"ok  {what}", flush=True)

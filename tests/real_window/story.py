@@ -7,7 +7,7 @@ from desktop import HEIGHT, WIDTH, Failure, x_property, xdotool
 from tannery.ui import menu_layout
 
 # Blender tells no script where its buttons are. These are its sizes, and every click's outcome is checked.
-TOP_BAR, FIRST_ROW, ROW, SEPARATOR = 13, 39, 20, 12
+TOP_BAR, FIRST_ROW, ROW, SEPARATOR = 13, 36, 20, 7
 EMPTY_VIEW = (120, HEIGHT - 200)
 
 
@@ -20,13 +20,13 @@ def play(screen, project):
     undo_and_redo(screen, meshes)
     screen.picture("sidebar")
     menu.point_at("get_latest")
-    screen.picture("menu", (0, 0, 900, 660))
+    screen.picture("menu", (0, 0, 760, 600))
     screen.press("Escape", "Escape")
     for tool in TOOLS:
         menu.click(tool)
         window = screen.wait(f"{tool} opens", window_named(tool))
         stays_above(screen, window, blender)
-        TOOLS[tool](screen, project)
+        TOOLS[tool](screen)
         screen.wait(f"{tool} finishes its work", lambda state: not state["is_busy"], 180)
         screen.move(WIDTH - 1, HEIGHT - 1)
         screen.picture(tool, window_named(tool)(screen.state())["area"])
@@ -87,14 +87,16 @@ def dialog(state):
     return next((each for each in state["windows"] if each["is_modal"]), None)
 
 
-def click_text(screen, text, times=1):
-    def place(state):
-        windows = sorted(state["windows"], key=lambda window: not window["is_modal"])
-        return next(
-            (at for each in windows for shown, at in each["texts"].items() if shown.startswith(text)), None
-        )
+def shows(state, text):
+    """The place of a button, a label or a row that begins so."""
+    places = (
+        at for each in state["windows"] for shown, at in each["texts"].items() if shown.startswith(text)
+    )
+    return next(places, None)
 
-    screen.click(*screen.wait(f"'{text}' shows", place), times)
+
+def click_text(screen, text, times=1):
+    screen.click(*screen.wait(f"'{text}' shows", lambda state: shows(state, text)), times)
 
 
 def choose_file(screen, file):
@@ -172,16 +174,24 @@ def quit_blender(screen):
     print("ok  Blender quits cleanly with a tool open")
 
 
-def use_wolfskin(screen, project):
-    pass
+def use_wolfskin(screen):
+    click_text(screen, "Search")
+    screen.type("Ada")
+    screen.wait(
+        "the search narrows the database", lambda state: not shows(state, "Bruno") and shows(state, "Ada")
+    )
+    click_text(screen, "Ada", times=2)
+    screen.wait("the DNA opens", lambda state: shows(state, "Gender"))
+    screen.press("ctrl+f", "ctrl+a", "BackSpace")
 
 
-def use_node_editor(screen, project):
-    pass
+def use_node_editor(screen):
+    click_text(screen, "Hoodie")
 
 
-def use_automator(screen, project):
-    pass
+def use_automator(screen):
+    click_text(screen, "Walk", times=2)
+    screen.wait("the job opens", lambda state: shows(state, "Steps"))
 
 
 TOOLS = {"wolfskin": use_wolfskin, "node_editor": use_node_editor, "automator": use_automator}
