@@ -30,7 +30,9 @@ class AttributeEdits(ConfigSections):
         is_enum = replacing == group.name and slot is not None and slot.kind == "EnumSlot"
         subject = {"slot": group.name} if is_enum else {"name": group.name, "tags": self._words(group.tags)}
         settings = {
-            "weights": None if set(group.weights) <= {1} else " ".join(map(str, group.weights)),
+            "weights": None
+            if group.weights in ((), (1,) * len(group.tags))
+            else " ".join(map(str, group.weights)),
             "priority": None if group.priority == 1 else str(group.priority),
             "required": "true" if group.required else None,
         }
@@ -53,11 +55,12 @@ class AttributeEdits(ConfigSections):
         self._set_for_slot("Chance", slot, None if percent is None else {event: f"{percent}%"})
 
     def set_inheritance(self, slot: str, inheritance: Inheritance | None) -> None:
-        settings = inheritance and {
-            "blend": "true" if inheritance.blend else None,
-            "mutation": f"{inheritance.mutation}%" if inheritance.mutation else None,
+        given = inheritance or Inheritance()
+        settings = {
+            "blend": "true" if given.blend else None,
+            "mutation": f"{given.mutation}%" if given.mutation else None,
         }
-        self._set_for_slot("Inherit", slot, settings)
+        self._set_for_slot("Inherit", slot, settings if inheritance else None)
 
     def _set_for_slot(self, tag: str, slot: str, settings: dict[str, str | None] | None) -> None:
         node = self._entry("Attributes", tag, "slot", slot)

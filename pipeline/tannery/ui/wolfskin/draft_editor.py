@@ -6,7 +6,7 @@ import copy
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar, cast
 
-from qtpy.QtWidgets import QVBoxLayout
+from qtpy.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
@@ -57,6 +57,15 @@ class DraftEditor(Editor):
         self.problems.fill(rows)
         self.problems.setFixedHeight(theme.lines(1.6 * min(len(rows), 4) + 0.5))
         self.problems.setVisible(bool(rows))
+
+    def add_tabs(self, *tabs: tuple[QWidget, str, str]) -> QTabWidget:
+        """Each with its title and icon."""
+        widget = QTabWidget()
+        widget.setDocumentMode(True)
+        for tab, title, icon in tabs:
+            widget.addTab(tab, theme.icon(icon, "muted"), title)
+        self.column.addWidget(widget, 1)
+        return widget
 
     def background(self, label: str, work: Callable[[Task], T], on_done: Callable[[T], object]) -> Task:
         """It ends with the page."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from qtpy.QtCore import QTimer
 from qtpy.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -37,7 +38,7 @@ class EditDialog(QDialog):
         self.form, self.refusal = QFormLayout(), widgets.label("", "error", wrap=True)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        confirming = buttons.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self._confirm)
         buttons.rejected.connect(self.reject)
         column = QVBoxLayout(self)
@@ -48,6 +49,7 @@ class EditDialog(QDialog):
         column.addWidget(self.refusal)
         column.addStretch()
         column.addWidget(buttons)
+        confirming.setDefault(True)
         self.refusal.hide()
 
     def run(self, apply: Callable[[], object]) -> bool:
@@ -55,7 +57,7 @@ class EditDialog(QDialog):
         return dialogs.run(self)
 
     def add(self, label: str, field: W, tooltip: str) -> W:
-        field.setObjectName(label)
+        field.setAccessibleName(label)
         field.setToolTip(widgets.tip(tooltip))
         self.form.addRow(widgets.literal(label), field)
         return field
@@ -99,7 +101,7 @@ class EditDialog(QDialog):
 
     def check(self, label: str, value: bool, tooltip: str) -> QCheckBox:
         field = self.add("", QCheckBox(widgets.literal(label)), tooltip)
-        field.setObjectName(label)
+        field.setAccessibleName(label)
         field.setChecked(value)
         return field
 
@@ -109,6 +111,17 @@ class EditDialog(QDialog):
         field.setSuffix(unit)
         field.setValue(value)
         return self.add(label, field, tooltip)
+
+    def use(self, field: QWidget, is_used: bool) -> None:
+        """A row that does not apply is hidden, and its field is disabled."""
+        field.setEnabled(is_used)
+        for widget in filter(None, (field, self.form.labelForField(field))):
+            widget.setHidden(not is_used)
+        if self.isVisible():
+            QTimer.singleShot(0, self._fit)
+
+    def _fit(self) -> None:
+        self.resize(self.width(), self.sizeHint().height())
 
     def _confirm(self) -> None:
         with reporting():
@@ -124,7 +137,7 @@ class EditDialog(QDialog):
 def required(field: QLineEdit) -> str:
     if not (text := field.text().strip()):
         field.setFocus()
-        raise TanneryError(f"'{field.objectName()}' is empty", fix="Fill it in.")
+        raise TanneryError(f"'{field.accessibleName()}' is empty", fix="Fill it in.")
     return text
 
 

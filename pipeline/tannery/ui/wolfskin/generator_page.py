@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from qtpy.QtWidgets import QDoubleSpinBox, QTabWidget
+from qtpy.QtWidgets import QDoubleSpinBox
 
-from tannery.ui import theme
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.draft_editor import DraftEditor, Drafts
 from tannery.ui.wolfskin.edit_dialog import EditDialog
@@ -45,11 +44,11 @@ class GeneratorPage(DraftEditor):
         panel.button("Remove", self._remove, "trash_can_outline", about, key="Del")
         panel.activated.connect(guarded(lambda: self._ask_weight() if self._picked() else self._add()))
         self.draws, self.prover = DrawsPanel(self, self._drafts), ProofPanel(self)
-        self.tabs = QTabWidget()
-        self.tabs.addTab(panel, theme.icon("format_list_bulleted", "muted"), "Choices")
-        self.tabs.addTab(self.draws, theme.icon("dice_5_outline", "muted"), "Preview and Generate")
-        self.tabs.addTab(self.prover, theme.icon("shield_check_outline", "muted"), "Prover")
-        self.column.addWidget(self.tabs, 1)
+        self.tabs = self.add_tabs(
+            (panel, "Choices", "format_list_bulleted"),
+            (self.draws, "Preview and Generate", "dice_5_outline"),
+            (self.prover, "Prover", "shield_check_outline"),
+        )
 
     def refresh(self) -> None:
         self.draws.refresh()
@@ -159,7 +158,7 @@ def _value(choice: Choice) -> _Value:
 
 def _rows(slot: Slot, choices: tuple[Choice, ...]) -> Iterator[Row]:
     unset = None if slot.kind in EQUIPPABLE_SLOTS else slot.values[0] if slot.values else False
-    cells = slot.name, "", "" if choices else f"Always {value_name(unset).lower() if not unset else unset}"
+    cells = slot.name, "", "" if choices else f"Always {unset or value_name(unset).lower()}"
     yield Row((slot.name,), cells, SLOT_KINDS[slot.kind].icon, "text" if choices else "muted")
     total = sum(choice.weight for choice in choices) or 1
     for choice in choices:

@@ -134,7 +134,7 @@ def _row(entry: Entry, files: Snapshot) -> Row:
     if entry.defect:
         return Row(entry.path, (entry.name, "Broken", plain(entry.defect)), "alert_circle_outline", "error")
     try:
-        has = look_words({setting.slot: setting.value for setting in files.item(entry.path).settings})
+        has = look_words({each.slot: each.value for each in files.item(entry.path).settings if each.value})
     except TanneryError as error:
         has = plain(error)
     cells = entry.name, "Approved" if entry.approved else "Pruned", has

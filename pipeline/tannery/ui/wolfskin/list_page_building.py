@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from tannery.assets.storing import assets_in
+from tannery.character.list_build import ListBuild, build_list
 from tannery.project.notifications import notify
 from tannery.ui import application
 from tannery.ui.tasks import Task
@@ -13,19 +14,18 @@ from tannery.ui.wolfskin.editor import Editor
 from tannery.ui.wolfskin.plain_words import plain
 from tannery.wolfskin.dna_list import name_of
 
-if TYPE_CHECKING:
-    from tannery.character.list_build import ListBuild
-
 _MOST_NAMED = 5
+_MOST_LEVEL = 99
 
 
 def ask_and_build(page: Editor) -> None:
-    from tannery.character.list_build import build_list
-
     library, path = page.document.library, page.document.path
     project = library.project
     dialog = EditDialog(page, "Build List", "Only the characters that have changed are built again.", "Build")
     folder = dialog.folder("Folder", project.root / "build" / name_of(path), "Where the files go", project)
+    clips = dialog.folder("Clips", None, "A clip, or a folder of them, for everyone to carry", project)
+    level = dialog.whole("Level of detail", -1, -1, _MOST_LEVEL, "Build one level alone")
+    level.setSpecialValueText("All")
     sheet = dialog.check("Render a contact sheet", True, "One picture of everyone. It needs Blender")
     overwrite = dialog.check("Replace builds that were edited by hand", False, "Otherwise they are kept")
 
@@ -35,9 +35,20 @@ def ask_and_build(page: Editor) -> None:
             sheet.isChecked(),
             overwrite.isChecked(),
         )
+        carried = assets_in(project.resolve(clips.text().strip())) if clips.text().strip() else []
+        only = None if level.value() < 0 else level.value()
 
         def work(task: Task) -> ListBuild:
-            return build_list(library, path, target, overwrite=replace, sheet=with_sheet, track=task.track)
+            return build_list(
+                library,
+                path,
+                target,
+                clips=carried,
+                level=only,
+                overwrite=replace,
+                sheet=with_sheet,
+                track=task.track,
+            )
 
         task = page.desk.run("Building", work, lambda built: _report(built, target))
         task.finished.connect(application.events().files_changed)

@@ -10,6 +10,7 @@ from tannery.errors import TanneryError
 from tannery.wolfskin.config import Rule, SlotKind
 from tannery.wolfskin.dna import Genes
 from tannery.wolfskin.dna_list import name_of
+from tannery.wolfskin.hints import HINT_TAGS
 
 
 class Kind(NamedTuple):
@@ -47,15 +48,15 @@ RULE_TITLES = {
 }
 _TERMS = {
     **{kind: words.title.lower() for kind, words in SLOT_KINDS.items()},
-    **dict.fromkeys(RULE_SENTENCES, "the rule"),
-    **dict.fromkeys(("SlotFolderHint", "SlotNameHint", "SuffixTagHint"), "the hint"),
     "enum": "choice",
     "rejectSlot": "slot to reject in",
     "rejectTag": "tag to reject",
     "defaultFolder": "folder",
     "colorSet": "colour set",
 }
-_TERM = re.compile(rf"<({'|'.join(_TERMS)})>|\b({'|'.join(_TERMS)})\b|<(\w+)>")
+_ELEMENTS = dict.fromkeys(RULE_SENTENCES, "the rule") | dict.fromkeys(HINT_TAGS, "the hint") | _TERMS
+_TERM = re.compile(rf"<(\w+)>|\b({'|'.join(_TERMS)})\b")
+_LINES = re.compile(r"(?<=versions) on lines \d+((, | and )\d+)*")
 _ABOUT_THE_TEXT = re.compile(r"""[<>]|="|\bline \d|'tannery |--[a-z]""")
 
 
@@ -66,13 +67,13 @@ def sentence(rule: Rule) -> str:
 def plain(error: TanneryError) -> str:
     """Without the file's place, or a fix that only a text editor or a terminal could follow."""
     fix = error.fix if error.fix and not _ABOUT_THE_TEXT.search(error.fix) else ""
-    cause = error.cause.rstrip(".")
+    cause = _LINES.sub("", error.cause.rstrip("."))
     return _TERM.sub(_plain_term, f"{cause[:1].upper()}{cause[1:]}. {fix}").strip()
 
 
 def _plain_term(found: re.Match[str]) -> str:
-    words = _TERMS.get(found[1] or found[2]) or f"the {found[3].lower()}"
-    return words if found.start() else words.capitalize()
+    words = _ELEMENTS.get(found[1] or found[2], f"'{found[1]}'")
+    return words if found.start() else words[0].upper() + words[1:]
 
 
 def counted(count: int, thing: str) -> str:

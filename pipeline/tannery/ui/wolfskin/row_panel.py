@@ -86,6 +86,7 @@ class RowPanel(QWidget):
         self.filter.textChanged.connect(self._apply_filter)
         self.intro = widgets.label(intro, "muted", wrap=True)
         self.strip, self.column = QHBoxLayout(), QVBoxLayout(self)
+        self.column.setContentsMargins(0, theme.lines(0.5), 0, 0)
         self.strip.addStretch()
         self.strip.addWidget(self.filter)
         self.column.addWidget(self.intro)

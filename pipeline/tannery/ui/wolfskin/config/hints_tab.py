@@ -92,7 +92,7 @@ class HintsTab(RowPanel):
             chosen, wanted = kinds[kind.currentIndex()], slot.currentText() or getattr(hint, "slot", "")
             fields = {SlotFolderHint: [folder, slot], SlotNameHint: [folder, pattern, slot]}
             for field in (folder, pattern, slot, suffix, tags):
-                field.setEnabled(field in fields.get(chosen, [suffix, tags]))
+                dialog.use(field, field in fields.get(chosen, [suffix, tags]))
             slot.clear()
             slot.addItems(
                 session.slots("ItemSlot") if chosen is SlotNameHint else session.slots(*EQUIPPABLE_SLOTS)

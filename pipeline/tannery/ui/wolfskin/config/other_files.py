@@ -75,6 +75,9 @@ class OtherFiles(QWidget):
                 f"Updated {counted(len(follow_renames(library, config, renames, task.track)), 'file')}.",
             )
 
+        # Should the user undo the rename after this, the files have to follow back.
+        for rename in (rename for rename in renames if rename.new):
+            self._session.note_rename(rename.kind, rename.new, rename.old)
         self._update.setEnabled(False)
         page.desk.run("Updating files", work).finished.connect(application.events().files_changed)
 

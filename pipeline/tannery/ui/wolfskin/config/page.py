@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from qtpy.QtWidgets import QTabWidget
-
 from tannery.errors import TanneryError
-from tannery.ui import theme, widgets
+from tannery.ui import widgets
 from tannery.ui.wolfskin.config.hints_tab import HintsTab
 from tannery.ui.wolfskin.config.impact_dialog import ImpactDialog
 from tannery.ui.wolfskin.config.names_tabs import ParametersTab, TagsTab
@@ -34,8 +32,8 @@ class ConfigPage(DraftEditor):
         self.regions, self.randomising = RegionsTab(session), RandomisingTab(session)
         self.prover = ProofPanel(self)
         self.prover.own_line_chosen.connect(self._show_line)
-        self.tabs = QTabWidget()
-        for tab, title, icon in (
+        self.column.addWidget(self.other_files)
+        self.tabs = self.add_tabs(
             (self.slots, "Slots", "file_tree"),
             (self.rules, "Rules", "format_list_numbered"),
             (self.tags, "Tags", "tag_outline"),
@@ -44,13 +42,10 @@ class ConfigPage(DraftEditor):
             (self.regions, "Regions", "select_group"),
             (self.randomising, "Randomising", "dice_5_outline"),
             (self.prover, "Prover", "shield_check_outline"),
-        ):
-            self.tabs.addTab(tab, theme.icon(icon, "muted"), title)
+        )
         about = "See which DNAs your unsaved changes alter"
         self._effect = widgets.button("Effect...", lambda: ImpactDialog(self, False).run(), "compare", about)
         self.tabs.setCornerWidget(self._effect)
-        self.column.addWidget(self.other_files)
-        self.column.addWidget(self.tabs, 1)
 
     def refresh(self) -> None:
         session = self._session

@@ -93,7 +93,7 @@ class RandomisingTab(QSplitter):
         dialog = EditDialog(self, f"Randomising {slot.name}")
         label = "Is on" if slot.kind == "BoolSlot" else "Stays empty"
         chance = dialog.whole(label, before, 0, 100, "How often, in a randomised character", "%")
-        chance.setEnabled(_has_chance(slot))
+        dialog.use(chance, _has_chance(slot))
         inherits = dialog.check("Mark as inherited", marked is not None, _INHERITING)
         about_blend = "Takes the item nearest to a mix of the parents' values"
         blend = dialog.check("Blend the parents", bool(marked and marked.blend), about_blend)
@@ -101,7 +101,7 @@ class RandomisingTab(QSplitter):
         mutation = dialog.whole("Mutation", marked.mutation if marked else 0, 0, 100, about_mutation, "%")
 
         def follow_mark(*_arguments: object) -> None:
-            blend.setEnabled(inherits.isChecked() and slot.kind == "MaterialSlot")
+            blend.setEnabled(inherits.isChecked())
             mutation.setEnabled(inherits.isChecked())
 
         def apply(draft: ConfigDocument) -> None:
@@ -113,6 +113,7 @@ class RandomisingTab(QSplitter):
 
         inherits.toggled.connect(follow_mark)
         follow_mark()
+        blend.setHidden(slot.kind != "MaterialSlot")
         session.ask(dialog, apply)
 
 

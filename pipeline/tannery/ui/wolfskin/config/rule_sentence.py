@@ -46,7 +46,7 @@ class RuleSentence(QWidget):
         self._points.editingFinished.connect(self._announce)
         for name, field in {**self._fields, "kind": self._kind}.items():
             field.setParent(self)
-            field.setObjectName(name)
+            field.setAccessibleName(name.replace("_", " ").capitalize())
             field.setToolTip(_TIPS[name])
         for name, picker in self._pickers.items():
             picker.setFixedWidth(theme.lines(10))
@@ -110,7 +110,7 @@ class RuleSentence(QWidget):
         ):
             before, comma, after = words.partition(", ")
             if comma:
-                self._ending.setText(before.strip() + ",")
+                self._ending.setText(before.strip())
                 line.addWidget(self._ending)
                 shown.append(self._ending)
                 line = self._lines[1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from qtpy.QtWidgets import QGroupBox, QVBoxLayout
+from qtpy.QtWidgets import QApplication, QGroupBox, QVBoxLayout
 
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.config.rule_sentence import RuleSentence
@@ -48,14 +48,20 @@ class RulesTab(RowPanel):
             ]
         )
 
+    @property
+    def _rule(self) -> Rule:
+        return self._session.config.rules[int(self.current)]
+
     def _show_rule(self) -> None:
+        is_same = self._shown and self.chosen and self._shown == (self.current, self._rule)
+        if is_same and self._box.isAncestorOf(QApplication.focusWidget() or self):
+            return  # or a refresh would wipe what is being typed
         # Out of the way first: a field that loses the focus hands over its text.
         self._shown = None
         self._box.setVisible(bool(self.chosen))
         if self.chosen:
-            rule = self._session.config.rules[self.current]
             self._box.setTitle(f"Rule {self.current + 1}")
-            self.sentence.show_rule(rule)
+            self.sentence.show_rule(self._rule)
             self._shown = self.current, self.sentence.rule
 
     def _replace(self) -> None:
@@ -64,6 +70,7 @@ class RulesTab(RowPanel):
         at = self._shown[0]
         # Another kind of rule may need a tag that the user has yet to give.
         if rule.kind == self._shown[1].kind or all(rule.attributes().values()):
+            self._shown = None
             self._session.change("Change Rule", lambda draft: draft.replace_rule(at, rule))
 
     def _add(self) -> None:

@@ -96,11 +96,11 @@ class SlotsTab(RowPanel):
         values = dialog.text("Values", " ".join(slot.values if slot else ()), about_values, "Small Large")
         skin = dialog.check("Is skin", bool(slot and slot.skin), "Marks the mesh as the body's own surface")
         kind.setEnabled(not slot)
-        folder.setEnabled(bool(folders))
+        dialog.use(folder, bool(folders))
 
         def follow_kind(*_arguments: object) -> None:
-            values.setEnabled(kinds[kind.currentIndex()] == "EnumSlot")
-            skin.setEnabled(kinds[kind.currentIndex()] == "ItemSlot")
+            dialog.use(values, kinds[kind.currentIndex()] == "EnumSlot")
+            dialog.use(skin, kinds[kind.currentIndex()] == "ItemSlot")
 
         def apply(draft: ConfigDocument) -> None:
             new, parent = required(name), folder.currentText()
