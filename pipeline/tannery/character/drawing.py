@@ -50,7 +50,10 @@ def draw_meshes(meshes: Sequence[SolvedMesh], size: int) -> Pillow.Image | None:
     owners = np.repeat(np.arange(len(surfaces)), [len(surface.points) for surface in surfaces])
 
     def colors(triangles: Array, weights: Array) -> Array:
-        found, places = np.zeros((len(triangles), 4)), np.einsum("nk,nkd->nd", weights, uvs[triangles]) % 1
+        found, places = (
+            np.zeros((len(triangles), 4), np.float32),
+            np.einsum("nk,nkd->nd", weights, uvs[triangles]) % 1,
+        )
         for index, surface in enumerate(surfaces):
             own, limits = owners[triangles] == index, np.array(surface.texels.shape[1::-1])
             columns, rows = np.minimum(places[own] * limits, limits - 1).astype(int).T
@@ -63,14 +66,15 @@ def draw_meshes(meshes: Sequence[SolvedMesh], size: int) -> Pillow.Image | None:
     has_holes = any(surface.texels[..., 3].min() < 0.5 for surface in surfaces)
     is_solid = (lambda triangles, weights: colors(triangles, weights)[:, 3] >= 0.5) if has_holes else None
     seen, weights = rasterise((points - (low + high) / 2) * scale + side / 2, side, is_solid)
-    covered = seen >= 0
-    facing = np.nan_to_num(np.einsum("nk,nkd->nd", weights[covered], normals[seen[covered]]))
+    covered = np.flatnonzero(seen >= 0)
+    seen, weights = seen.ravel()[covered], weights.reshape(-1, 3)[covered]
+    facing = np.nan_to_num(np.einsum("nk,nkd->nd", weights, normals[seen]))
     facing *= np.where(facing[:, 2:] < -0.2, -1, 1)
     light = 0.22 + 0.62 * np.maximum(facing @ _LIGHT, 0) + 0.2 * np.abs(facing[:, 2])
-    pixels = np.zeros((side, side, 4))
-    pixels[covered, :3] = to_srgb(colors(seen[covered], weights[covered])[:, :3] * light[:, None])
-    pixels[covered, 3] = 1
-    return Pillow.fromarray((pixels.clip(0, 1) * 255).astype(np.uint8)).reduce(2)
+    pixels = np.zeros((side * side, 4), np.uint8)
+    pixels[covered, :3] = to_srgb(colors(seen, weights)[:, :3] * light[:, None]).clip(0, 1) * 255
+    pixels[covered, 3] = 255
+    return Pillow.fromarray(pixels.reshape(side, side, 4)).reduce(2)
 
 
 def draw_swatches(values: Sequence[Color | Image], size: int) -> Pillow.Image | None:
@@ -101,7 +105,7 @@ def _surfaces(solved: SolvedMesh) -> Iterator[_Surface]:
         faces = corner_faces(mesh.face_sizes - 2)
         slots = np.zeros_like(faces) if mesh.face_materials is None else mesh.face_materials[faces]
         shows = ~hidden[stored][faces] if stored in hidden else np.ones(len(faces), bool)
-        uvs = next(iter(mesh.uv_sets.values()), np.zeros((len(normals), 2)))
+        uvs = next(iter(mesh.uv_sets.values()), np.zeros((len(normals), 2), np.float32))
         for slot in np.unique(slots[shows]):
             material = piece.materials[slot] if slot < len(piece.materials) else None
             own = corners[shows & (slots == slot)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,13 @@ class Subject:
     meshes: tuple[SolvedMesh, ...] = ()
     values: tuple[Value, ...] = ()
 
+    def key(self, textures: str = "") -> str:
+        """It changes with any file that this names, or that is on a line of `textures`."""
+        values = [*self.values, *(each.value for mesh in self.meshes for each in mesh.overrides)]
+        files = [*(mesh.path for mesh in self.meshes), *values, *map(Path, textures.splitlines())]
+        statuses = (file.stat() for file in files if isinstance(file, Path) and file.exists())
+        return digest(repr((self, [(status.st_mtime_ns, status.st_size) for status in statuses])).encode())
+
     def png(self, size: int, info: PngInfo | None = None) -> bytes | None:
         swatches = [
             Image.at(value) if isinstance(value, Path) else value
@@ -39,7 +47,7 @@ class Subject:
         ]
         if not (picture := draw_meshes(self.meshes, size) or draw_swatches(swatches, size)):
             return None
-        picture.save(stream := io.BytesIO(), "PNG", pnginfo=info)
+        picture.save(stream := io.BytesIO(), "PNG", pnginfo=info, compress_level=1)
         return stream.getvalue()
 
 
@@ -75,9 +83,10 @@ def item_subject(library: Library, path: Path) -> Subject:
 def thumbnail(library: Library, path: Path) -> bytes | None:
     """Drawn once, and again when the item or a file that it shows has changed. None if it shows nothing."""
     subject, project = item_subject(library, path), library.project
-    file = project.root / STATE_FOLDER / "thumbnails" / f"{digest(project.relative(path).encode())[:24]}.png"
+    name = digest(os.fsencode(project.relative(path)))[:24]
+    file = project.root / STATE_FOLDER / "thumbnails" / f"{name}.png"
     with suppress(OSError, ValueError, SyntaxError, KeyError), Pillow.open(file) as stored:
-        if stored.info[_KEY] == _key(subject, stored.info["textures"]):
+        if stored.info[_KEY] == subject.key(stored.info["textures"]):
             return file.read_bytes()
     images = (
         texture.image.path
@@ -87,16 +96,9 @@ def thumbnail(library: Library, path: Path) -> bytes | None:
     )
     info, textures = PngInfo(), "\n".join(str(image) for image in images if image)
     info.add_itxt("textures", textures)
-    info.add_text(_KEY, _key(subject, textures))
+    info.add_text(_KEY, subject.key(textures))
     if data := subject.png(SIZE, info):
         # A project that cannot be written to still has its thumbnails.
         with suppress(TanneryError):
             write_state(file, data)
     return data
-
-
-def _key(subject: Subject, textures: str) -> str:
-    values = [*subject.values, *(each.value for mesh in subject.meshes for each in mesh.overrides)]
-    files = [*(mesh.path for mesh in subject.meshes), *values, *map(Path, textures.splitlines())]
-    statuses = (file.stat() for file in files if isinstance(file, Path) and file.exists())
-    return digest(repr((subject, [(status.st_mtime_ns, status.st_size) for status in statuses])).encode())

@@ -8,7 +8,7 @@ import numpy as np
 
 from tannery.model import Array
 
-# Pixels tested at once, which bounds the memory that large triangles take.
+# Pixels filled at once, which bounds the memory that large triangles take.
 _BATCH = 1 << 17
 
 
@@ -23,27 +23,41 @@ def rasterise(
     seen, weights = np.full(size * size, -1), np.zeros((size * size, 3), np.float32)
     depths = np.full(size * size, -np.inf, np.float32)
     triangles = np.where(np.isfinite(triangles).all(axis=(1, 2), keepdims=True), triangles, 0)
-    origin = triangles[:, 0]
+    triangles = triangles.astype(np.float64)
+    origin, corner_depths = triangles[:, 0], triangles[..., 2].copy()
     first, second = triangles[:, 1] - origin, triangles[:, 2] - origin
     areas = first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]
-    low = np.clip(np.ceil(triangles[..., :2].min(axis=1) - 0.5), 0, size).astype(np.int64)
-    spans = np.clip(np.floor(triangles[..., :2].max(axis=1) + 0.5), 0, size).astype(np.int64) - low
-    counts = spans.prod(axis=1) * (areas != 0)
-    batches = np.flatnonzero(np.diff(np.cumsum(counts) // _BATCH)) + 1
-    for batch in np.split(np.arange(len(triangles)), batches):
-        which = np.repeat(batch, counts[batch])
-        steps = np.arange(len(which)) - np.repeat(np.cumsum(counts[batch]) - counts[batch], counts[batch])
-        rows, columns = np.stack(np.divmod(steps, spans[which, 0])) + low[which].T[::-1]
-        x, y = columns + 0.5 - origin[which, 0], rows + 0.5 - origin[which, 1]
-        v = (x * second[which, 1] - y * second[which, 0]) / areas[which]
-        w = (y * first[which, 0] - x * first[which, 1]) / areas[which]
-        shares = np.stack([1 - v - w, v, w], axis=1)
-        kept = np.flatnonzero((v >= -1e-5) & (w >= -1e-5) & (v + w <= 1 + 1e-5))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        # The weights of the corners, as planes over the picture: (T, 3) each for x, y and the constant.
+        along_x = np.stack([first[:, 1] - second[:, 1], second[:, 1], -first[:, 1]], axis=1) / areas[:, None]
+        along_y = np.stack([second[:, 0] - first[:, 0], -second[:, 0], first[:, 0]], axis=1) / areas[:, None]
+        constant = [1, 0, 0] - along_x * origin[:, :1] - along_y * origin[:, 1:2]
+    top = np.clip(np.ceil(triangles[..., 1].min(axis=1) - 0.5), 0, size).astype(np.int64)
+    bottom = np.clip(np.floor(triangles[..., 1].max(axis=1) + 0.5), 0, size).astype(np.int64)
+    # A span is one triangle's pixels in one row: those where no weight is negative.
+    owners, rows = _counted(top, (bottom - top) * (np.abs(areas) > 1e-12))
+    slopes, starts = along_x[owners], constant[owners] + along_y[owners] * (rows[:, None] + 0.5)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        crossings = -(starts + 1e-6) / slopes
+    left = np.ceil(np.where(slopes > 0, crossings, 0).max(axis=1) - 0.5).clip(0, size).astype(np.int64)
+    right = np.floor(np.where(slopes < 0, crossings, size).min(axis=1) + 0.5).clip(0, size).astype(np.int64)
+    counts = np.maximum(right - left, 0)
+    for batch in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(np.cumsum(counts) // _BATCH)) + 1):
+        within, columns = _counted(left[batch], counts[batch])
+        spans = batch[within]
+        which, pixels = owners[spans], rows[spans] * size + columns
+        shares = starts[spans] + slopes[spans] * (columns[:, None] + 0.5)
         if is_solid:
-            kept = kept[is_solid(which[kept], shares[kept])]
-        which, shares, pixels = which[kept], shares[kept], (rows * size + columns)[kept]
-        depth = (triangles[which, :, 2] * shares).sum(axis=1).astype(np.float32)
+            solid = is_solid(which, shares)
+            which, shares, pixels = which[solid], shares[solid], pixels[solid]
+        depth = np.einsum("nk,nk->n", corner_depths[which], shares).astype(np.float32)
         np.maximum.at(depths, pixels, depth)
         front = depth == depths[pixels]
         seen[pixels[front]], weights[pixels[front]] = which[front], shares[front]
     return seen.reshape(size, size), weights.reshape(size, size, 3)
+
+
+def _counted(firsts: Array, counts: Array) -> tuple[Array, Array]:
+    """Runs of whole numbers end to end: which run each is in, and the number."""
+    runs = np.repeat(np.arange(len(counts)), counts)
+    return runs, np.arange(len(runs)) + (firsts - np.cumsum(counts) + counts)[runs]

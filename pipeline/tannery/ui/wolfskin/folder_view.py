@@ -113,7 +113,7 @@ class FolderView(QWidget):
         scroll, tabs = QScrollArea(), QTabWidget()
         scroll.setWidget(self.slots)
         scroll.setWidgetResizable(True)
-        scroll.setMinimumWidth(theme.lines(26))
+        scroll.setMinimumWidth(theme.lines(29))
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         tabs.addTab(self.reasons, "Why")
         tabs.addTab(self.parameters, "Parameters")

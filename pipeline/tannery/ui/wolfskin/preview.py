@@ -11,7 +11,7 @@ from tannery.errors import TanneryError
 from tannery.ui import theme
 from tannery.ui.wolfskin.latest import Latest
 
-_SIZE = 384
+_SIZE_IN_LINES = 22
 
 
 class Preview(QWidget):
@@ -19,17 +19,22 @@ class Preview(QWidget):
         super().__init__()
         self.picture = QPixmap()
         self._note, self._drawing = "", Latest(self)
+        self._key = ""
         self.setMinimumSize(theme.lines(6), theme.lines(6))
         self.setToolTip("A quick sketch, with plain colours and textures in place of shaders")
 
     def draw(self, subject: Subject) -> None:
+        size = round(theme.lines(_SIZE_IN_LINES) * self.devicePixelRatioF())
+
         def work() -> bytes | str:
             try:
-                return subject.png(_SIZE) or "Nothing to show"
+                return subject.png(size) or "Nothing to show"
             except TanneryError as error:
                 return f"{error.file.name if error.file else 'A mesh'} cannot be read"
 
-        self._drawing.run(work, self._show)
+        if (key := subject.key()) != self._key:
+            self._key = key
+            self._drawing.run(work, self._show)
 
     def sizeHint(self) -> QSize:
         return QSize(theme.lines(16), theme.lines(16))

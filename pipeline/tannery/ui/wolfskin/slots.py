@@ -13,7 +13,7 @@ from tannery.errors import TanneryError
 from tannery.ui import theme, widgets
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.editor import Editor
-from tannery.ui.wolfskin.fields import Choice, Sheet, heading, icon_button
+from tannery.ui.wolfskin.fields import Choice, Note, Sheet, heading, icon_button
 from tannery.wolfskin import Config, ItemDocument, Solution
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Slot
 from tannery.wolfskin.index import name_of
@@ -56,9 +56,7 @@ class Slots(Sheet):
             show = icon_button(
                 "pencil_outline", f"Edit the item in {slot.name}", partial(self._open, slot.name)
             )
-            note = widgets.label()
-            note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            note.setMinimumWidth(theme.lines(2))
+            note = Note()
             for column, widget in enumerate((name, self._field(config, slot), show, clear)):
                 grid.addWidget(widget, line, column)
             show.setVisible(slot.kind in EQUIPPABLE_SLOTS)

@@ -10,7 +10,6 @@ from qtpy.QtWidgets import (
     QGroupBox,
     QListWidget,
     QScrollArea,
-    QSizePolicy,
     QSplitter,
     QVBoxLayout,
     QWidget,
@@ -24,7 +23,7 @@ from tannery.dcc_helpers import host_is_running
 from tannery.ui import application, dialogs, theme, widgets
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.editor import Editor
-from tannery.ui.wolfskin.fields import icon_button, row
+from tannery.ui.wolfskin.fields import Note, icon_button, row
 from tannery.ui.wolfskin.latest import Latest
 from tannery.ui.wolfskin.preview import Preview
 from tannery.ui.wolfskin.subparts import Subparts
@@ -55,7 +54,7 @@ class VersionsView(QWidget):
         )
         self._copy = icon_button("content_copy", "Duplicate this version", self._duplicate)
         self._remove = icon_button("trash_can_outline", "Remove this version", self._remove_version)
-        self._mesh = widgets.label(wrap=True)
+        self._mesh = Note()
         self._sections: list[Section] = []
         self._form = QWidget()
         self._empty = widgets.label(
@@ -102,6 +101,7 @@ class VersionsView(QWidget):
         if version:
             mesh = version.mesh
             self._mesh.setText(self._document.library.project.relative(mesh) if mesh else "None")
+            self._mesh.setToolTip(widgets.tip(self._mesh.text()))
             for section in self._sections:
                 found = self._found.get(mesh) if mesh else Discovered()
                 section.show_version(self._config, self.list.currentRow(), version, found)
@@ -172,7 +172,6 @@ class VersionsView(QWidget):
             return inside
 
         if self._of_meshes:
-            self._mesh.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             buttons = [
                 widgets.button("Replace...", self._replace_mesh, "folder_outline", "Use another mesh file")
             ]
