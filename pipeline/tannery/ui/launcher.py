@@ -126,5 +126,5 @@ def run(name: str | None, project: Path | None) -> None:
         launcher = Launcher()
         registry.on_change.append(launcher.list_commands)
         launcher.show()
-    QApplication.exec_()
+    QApplication.exec_()  # type: ignore[call-arg]
     tasks.stop_all()

@@ -22,7 +22,12 @@ def move_file() -> None:
     source = dialog.browse("source", "file", "All files (*)", common.selected_file())
     dialog.browse("source", "folder", button="browse_folder")
     target = dialog.browse("target", "folder", start=common.selected_file())
-    source.textChanged.connect(guarded(lambda: target.isModified() or target.setText(source.text())))
+
+    def follow_source() -> None:
+        if not target.isModified():
+            target.setText(source.text())
+
+    source.textChanged.connect(guarded(follow_source))
 
     def read() -> tuple[Path, str]:
         path = dialog.path("source", "a file or a folder", existing=True)

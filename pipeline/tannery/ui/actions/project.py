@@ -76,7 +76,7 @@ def _set(field: QWidget, key: tuple[str, ...], value: Any) -> None:
     elif isinstance(field, QLineEdit):
         field.setText(value)
     elif isinstance(field, QSpinBox | QDoubleSpinBox):
-        field.setValue(min(value, field.maximum()))
+        field.setProperty("value", min(value, field.maximum()))
 
 
 def _get(field: QWidget) -> Any:
