@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from maya import cmds, mel, utils
 from tannery.ui import glyphs, menu_layout, registry
 from tannery.ui.guarding import reporting
@@ -45,20 +47,20 @@ def _icon(command: registry.Command, size: int) -> str:
 def _build_menu() -> None:
     if cmds.menu(MENU, exists=True):
         cmds.deleteUI(MENU)
-    menu = cmds.menu(MENU, label="Tannery", parent="MayaWindow", tearOff=True)
+    menu = str(cmds.menu(MENU, label="Tannery", parent="MayaWindow", tearOff=True))
     for section in menu_layout.sections():
         parent = menu
         if section.follows_a_line:
             cmds.menuItem(parent=menu, divider=True, dividerLabel="" if section.is_submenu else section.title)
         if section.is_submenu:
-            parent = cmds.menuItem(parent=menu, label=section.title, subMenu=True, tearOff=True)
+            parent = str(cmds.menuItem(parent=menu, label=section.title, subMenu=True, tearOff=True))
         for command in section.commands:
             cmds.menuItem(
                 parent=parent,
                 label=command.label,
                 annotation=command.tooltip,
                 image=_icon(command, 32),
-                command=_script(command),
+                command=_script(command),  # type: ignore[arg-type]
                 sourceType="python",
             )
 
@@ -66,7 +68,7 @@ def _build_menu() -> None:
 def _build_shelf() -> None:
     """Maya saves shelves, so ours are replaced. Buttons that the artist has added stay."""
     shelf = _loaded_shelf()
-    for child in cmds.shelfLayout(shelf, query=True, childArray=True) or ():
+    for child in cast("list[str]", cmds.shelfLayout(shelf, query=True, childArray=True) or []):
         button = f"{shelf}|{child}"
         is_button = cmds.objectTypeUI(button) == "shelfButton"
         if is_button and cmds.shelfButton(button, query=True, docTag=True) == _OUR_BUTTON:
@@ -78,7 +80,7 @@ def _build_shelf() -> None:
             annotation=f"{command.label.removesuffix('...')}: {command.tooltip}",
             image1=_icon(command, 32),
             imageOverlayLabel=command.label[:_LETTERS_ON_A_BUTTON] if command.group == "Jobs" else "",
-            command=_script(command),
+            command=_script(command),  # type: ignore[arg-type]
             sourceType="python",
             docTag=_OUR_BUTTON,
         )
@@ -86,7 +88,7 @@ def _build_shelf() -> None:
 
 def _loaded_shelf() -> str:
     tabs = mel.eval("global string $gShelfTopLevel; $tanneryShelves = $gShelfTopLevel;")
-    shelves = cmds.tabLayout(tabs, query=True, childArray=True) or []
+    shelves = cast("list[str]", cmds.tabLayout(tabs, query=True, childArray=True) or [])
     shelf = f"{tabs}|{SHELF}"
     if SHELF not in shelves:
         mel.eval(f'addNewShelfTab "{SHELF}";')

@@ -33,7 +33,7 @@ class MayaShell(Shell):
             raise TanneryError("Maya is running without its interface", fix="Open Tannery's windows in Maya.")
         for event in EVENTS:
             # Without killWithScene, a job outlives the scene.
-            cmds.scriptJob(event=[event, scene_changed])
+            cmds.scriptJob(event=(event, scene_changed))
 
     def parent_window(self) -> QWidget | None:
         pointer = MQtUtil.mainWindow()

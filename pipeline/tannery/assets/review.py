@@ -48,7 +48,7 @@ class SceneFinding:
             after = scene.host.limitations(node)
             if lost := [what for what in shown.prints["limitations"] if what not in after]:
                 cause = f"repairing '{shown.piece.name}' would lose {'; '.join(lost)}"
-                raise TanneryError(cause, fix="Use select(), and correct it by hand.")
+                raise TanneryError(cause, fix="Select the problem, and correct it by hand.")
 
 
 def review(scene: Scene, asset: SceneAsset) -> list[SceneFinding]:

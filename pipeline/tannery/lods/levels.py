@@ -27,7 +27,7 @@ from tannery.project.settings import Settings
 DEFAULT_RATIOS = (0.5, 0.25)
 _SHAPELESS = 0.25  # an error of this share of the mesh's size
 _GROWTH = 1.3
-FREE_THE_BORDERS = " If no other part meets it, free its borders: keep_borders=False, or --free-borders."
+_FREE_THE_BORDERS = " If no other part meets it, free its borders: keep_borders=False, or --free-borders."
 
 
 @dataclass(frozen=True)
@@ -202,7 +202,7 @@ class Refresh:
         if stalled:
             kept = "seams and open borders" if source.surface.locked.any() else "seams"
             counts = f"{result.triangle_count:,} triangles instead of {target:,}"
-            advice = FREE_THE_BORDERS if source.surface.locked.any() else ""
+            advice = _FREE_THE_BORDERS if source.surface.locked.any() else ""
             self.warnings.append(f"'{name}' has {counts}, since its {kept} are kept.{advice}")
         return result
 

@@ -7,8 +7,10 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from qtpy.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from qtpy.QtGui import QColor
 from qtpy.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTreeView, QVBoxLayout, QWidget
 
+from tannery import gamex
 from tannery.ui import theme, widgets
 from tannery.ui.node_editor.marks import Mark
 from tannery.ui.node_editor.rows import Row
@@ -23,7 +25,7 @@ class AssetTable(QAbstractTableModel):
         super().__init__(parent)
         self.rows: list[Row] = []
         self._marks = marks
-        self._icon = functools.cache(lambda name, color: theme.icon(name, color[0]))
+        self._icon = functools.cache(lambda name, color: theme.icon(name, QColor(color)))
 
     def rowCount(self, parent: Any = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -38,14 +40,16 @@ class AssetTable(QAbstractTableModel):
         if column == 0:
             is_skeleton = row.asset and not row.asset.pieces
             return Mark(row.name, row.name, "bone" if is_skeleton else "cube_outline", "text")
-        return Mark(row.place, str(row.path or "")) if column == 1 else self._marks(row)[column - 2]
+        if column == 1:
+            return Mark(row.place.removesuffix(gamex.SUFFIX), str(row.path or ""))
+        return self._marks(row)[column - 2]
 
     def data(self, index: Any, role: int = _Role.DisplayRole) -> Any:
         if role not in (_Role.DisplayRole, _Role.ToolTipRole, _Role.DecorationRole, _Role.ForegroundRole):
             return None
         mark = self.mark(self.rows[index.row()], index.column())
         if role == _Role.DecorationRole:
-            return self._icon(mark.icon, (mark.tone, theme.color(mark.tone).rgb())) if mark.icon else None
+            return self._icon(mark.icon, theme.color(mark.tone).name()) if mark.icon else None
         if role == _Role.ForegroundRole:
             return theme.color(mark.tone)
         return mark.text if role == _Role.DisplayRole else widgets.tip(mark.tooltip)
@@ -87,7 +91,7 @@ class AssetList(QWidget):
         view.selectionModel().selectionChanged.connect(self._selection_changed)
         header = view.header()
         header.setStretchLastSection(False)
-        for column, lines in ((0, 10), (2, 7.5), (3, 9)):
+        for column, lines in ((0, 9), (2, 8), (3, 9.5)):
             header.resizeSection(column, theme.lines(lines))
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         header.setSectionsClickable(True)

@@ -10,10 +10,9 @@ from tannery.assets.file_cache import FileCache
 from tannery.assets.storing import assets_in
 from tannery.assets.validation import validate
 from tannery.lods.wishes import Wishes
-from tannery.project import notifications
 from tannery.project.project import Project, project_for
 from tannery.ui import application
-from tannery.ui.node_editor.rows import Details, MeshLevels, Problem, Row, meshes_of, reworded, sentence
+from tannery.ui.node_editor.rows import Details, MeshLevels, Problem, Row, finding_text, meshes_of, sentence
 from tannery.ui.tasks import Task
 
 
@@ -31,7 +30,7 @@ class FileSource:
             file = FileCache().read_bound(row.path)
             problems = [Problem(row.name, False, sentence(note)) for note in file.notes]
             for finding in validate(file.asset, project_for(row.path).settings):
-                message = sentence(str(finding).removesuffix(f" [{finding.check}]"))
+                message = finding_text(finding.check, str(finding))
                 label = finding.fix.label if finding.fix else None
                 problems.append(Problem(row.name, finding.severity == "error", message, fix_label=label))
             return Details(meshes_of(file.asset, {}), tuple(problems))
@@ -39,16 +38,10 @@ class FileSource:
         return details
 
     def generate(self, row: Row, mesh: MeshLevels, wishes: Wishes) -> Task:
-        def write(task: Task) -> list[notifications.Notification]:
+        def write(task: Task) -> None:
             assert row.path
-            with notifications.collected() as heard:
-                lod_files.change_meshes(row.path, [mesh.name], wishes.applied, lambda: task.progress(1, 1))
-            return heard
+            lod_files.change_meshes(row.path, [mesh.name], wishes.applied, lambda: task.progress(1, 1))
 
-        def tell(heard: list[notifications.Notification]) -> None:
-            for each in heard:
-                notifications.notify(each.level, reworded(each.text))
-
-        task = Task(f"Generating the LODs of {mesh.name}", write, tell)
+        task = Task(f"Generating the LODs of {mesh.name}", write)
         task.finished.connect(application.events().files_changed)
         return task

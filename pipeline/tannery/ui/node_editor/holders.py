@@ -11,6 +11,7 @@ from qtpy.QtCore import QObject, Signal
 from tannery.errors import TanneryError
 from tannery.project.files import file_digest
 from tannery.project.source_control import FileStatus, operations
+from tannery.ui import wording
 from tannery.ui.node_editor.rows import Row
 from tannery.ui.tasks import Task
 
@@ -60,5 +61,5 @@ def _facts(rows: Sequence[Row]) -> FileFacts:
         facts.newer = {path for path in present if files[path] and files[path] != file_digest(path)}
         facts.statuses = {status.path: status for status in operations.status(present, lambda _: ())}
     except TanneryError as error:
-        facts.trouble = str(error)
+        facts.trouble = wording.for_artists(str(error))
     return facts

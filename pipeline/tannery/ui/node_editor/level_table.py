@@ -61,7 +61,7 @@ class LevelTable(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(theme.lines(1.9))
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        for column, lines in enumerate((1.9, 3.8, 5.2, 4.6, 4.6, 8.2, 8, 1.9)):
+        for column, lines in enumerate((1.9, 4.2, 5.6, 5, 5, 8.8, 8, 1.9)):
             header.resizeSection(column, theme.lines(lines))
         header.setSectionResizeMode(KIND, QHeaderView.ResizeMode.Stretch)
         self.setColumnHidden(SHOW, not can_show)
@@ -84,7 +84,7 @@ class LevelTable(QTableWidget):
         kind.setIcon(theme.icon(mark.icon, mark.tone))
         kind.setForeground(theme.color(mark.tone))
         if status:
-            self._put(row, TRIANGLES, f"{status.triangles:,}")
+            self._put(row, TRIANGLES, f" {status.triangles:,}")
             self._put(
                 row, ERROR, f"{status.error * 1000:,.1f} mm" if row and status.error is not None else ""
             )

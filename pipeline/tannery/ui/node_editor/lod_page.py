@@ -51,7 +51,7 @@ class LodPage(QWidget):
         self.mesh_picker, self.reducer = QComboBox(), QComboBox()
         self.mesh_picker.setToolTip(widgets.tip("Each mesh of the asset has levels of its own"))
         self.mesh_picker.activated.connect(guarded(self._fill))
-        self.reducer.addItem("The project's", "")
+        self.reducer.addItem("As in Project Settings", "")
         self.reducer.setToolTip(widgets.tip("The method that takes triangles away"))
         self.reducer.activated.connect(guarded(self._reducer_chosen))
         self.keep_borders = QCheckBox("Keep open borders")
@@ -102,7 +102,6 @@ class LodPage(QWidget):
         self.mesh_picker.clear()
         self.mesh_picker.addItems([mesh.name for mesh in meshes])
         self.mesh_picker.setCurrentIndex(max(self.mesh_picker.findText(name), 0))
-        self.mesh_picker.setEnabled(len(meshes) > 1)
         if meshes:
             current = {(mesh.name, mesh.wishes) for mesh in meshes}
             self._drafts = {k: v for k, v in self._drafts.items() if k[0] != asset or k[1:] in current}

@@ -27,7 +27,7 @@ class ProblemPage(QWidget):
         self.note = widgets.label("", "muted", wrap=True)
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         QVBoxLayout(self.list.viewport()).addWidget(self.note)
-        self.hint = widgets.label("", "muted", wrap=True)
+        self.hint = widgets.label(wrap=True)
         self.select_button = widgets.button(
             "Select", self._select, "select_search", "Select the vertices or faces at fault (double-click)"
         )

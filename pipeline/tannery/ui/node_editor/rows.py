@@ -8,17 +8,11 @@ from pathlib import Path
 
 from tannery.assets.scene import SceneAsset
 from tannery.dcc_helpers import Node
-from tannery.lods.levels import FREE_THE_BORDERS, has_faces
+from tannery.lods.levels import has_faces
 from tannery.lods.status import LodStatus, statuses
 from tannery.lods.wishes import Wishes
 from tannery.model import Asset
-
-_IN_ARTISTS_WORDS = {
-    FREE_THE_BORDERS: " If no other part meets it, turn off Keep open borders.",
-    "'tannery lod'": "Generate LODs",
-    "Use select(), and": "Use Select, and",
-    "Make it one with 'tannery ingest'.": "Make it one with Ingest Scenes.",
-}
+from tannery.ui import wording
 
 
 @dataclass(frozen=True)
@@ -66,12 +60,14 @@ def meshes_of(asset: Asset, nodes: Mapping[str | None, Node]) -> tuple[MeshLevel
     )
 
 
-def reworded(message: str) -> str:
-    """With buttons in place of the arguments and commands that the pipeline's messages name."""
-    for technical, plain in _IN_ARTISTS_WORDS.items():
-        message = message.replace(technical, plain)
-    return message
-
-
 def sentence(message: str) -> str:
-    return message[:1].upper() + reworded(message)[1:].removesuffix(".") + "."
+    plain = wording.for_artists(message)
+    return plain[:1].upper() + plain[1:].removesuffix(".") + "."
+
+
+def finding_text(check: str, message: str) -> str:
+    """Without the check's name, or the regular expression that names have to match."""
+    plain = message.removesuffix(f" [{check}]")
+    if check == "naming":
+        plain = plain.rpartition(" does not match ")[0] + " breaks the project's naming rule"
+    return sentence(plain)

@@ -11,8 +11,8 @@ from tannery.console.session import current_scene
 from tannery.errors import TanneryError
 from tannery.lods.wishes import Wishes
 from tannery.project.notifications import notify
-from tannery.ui import application
-from tannery.ui.node_editor.rows import Details, MeshLevels, Problem, Row, meshes_of, reworded, sentence
+from tannery.ui import application, wording
+from tannery.ui.node_editor.rows import Details, MeshLevels, Problem, Row, finding_text, meshes_of
 from tannery.ui.tasks import Task
 
 
@@ -26,13 +26,12 @@ class SceneSource:
         return rows, [row for row in rows if selection.intersection(_asset(row).nodes)]
 
     def _row(self, asset: SceneAsset) -> Row:
-        project, path = self._scene.project, asset.path
+        path = asset.path
         if not path:
             return Row(asset.name, None, "", asset)
-        place = project.relative(path) if project and project.contains(path) else str(path)
         records = (self._scene.records.get(node) for node in asset.nodes)
         digest = next((record.digest for record in records if record and record.path == path), None)
-        return Row(asset.name, path, place, asset, digest)
+        return Row(asset.name, path, wording.short(path), asset, digest)
 
     def holds(self, row: Row) -> bool:
         """The host tells of a deletion only a moment later."""
@@ -58,12 +57,9 @@ class SceneSource:
 
         def fix() -> None:
             with self._changing([row], finding.fix_label or ""):
-                try:
-                    finding.fix()
-                except TanneryError as error:
-                    raise TanneryError(error.cause, error.file, fix=reworded(error.fix or "")) from error
+                finding.fix()
 
-        message = sentence(finding.message.removesuffix(f" [{finding.check}]"))
+        message = finding_text(finding.check, finding.message)
         label = finding.fix_label
         return Problem(row.name, finding.severity == "error", message, select, label, fix if label else None)
 
@@ -89,7 +85,7 @@ class SceneSource:
             with self._changing([row], "Generate LODs"):
                 change.show(scene)
             for warning in change.refresh.warnings:
-                notify("warning", reworded(warning))
+                notify("warning", warning)
 
         return Task(f"Generating the LODs of {mesh.name}", lambda _: change.build(), show)
 

@@ -11,7 +11,9 @@ from qtpy.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 from tannery.console.session import current_project
 from tannery.dcc_helpers import host_is_running
 from tannery.lods.wishes import Wishes
-from tannery.ui import application, registry, theme, widgets
+from tannery.project.source_control import operations
+from tannery.ui import application, progress, registry, theme, widgets, wording
+from tannery.ui.actions.source_control import get_latest_of
 from tannery.ui.guarding import reporting
 from tannery.ui.node_editor import file_source, marks
 from tannery.ui.node_editor.asset_list import COLUMNS, AssetList
@@ -29,14 +31,14 @@ _TOOLBAR = (
     ("get_latest", "lock", "submit", "revert"),
     ("open_project",),
 )
-_NEED_A_SELECTION = ("export_selected", "lock", "revert")
+_NEED_A_SELECTION = ("export_selected", "lock")
 
 
 class NodeEditorWindow(ToolWindow):
     name = "node_editor"
     title = "Node Editor"
     icon = "file_tree"
-    size_in_lines = (84, 36)
+    size_in_lines = (92, 36)
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,6 +68,7 @@ class NodeEditorWindow(ToolWindow):
             label.setMinimumWidth(1)
         self.heading.setMinimumHeight(self.assets.search.sizeHint().height())
         self.tabs = QTabWidget()
+        self.tabs.setDocumentMode(True)
         self.tabs.addTab(self.lod_page, theme.icon("triangle_outline"), "Levels of Detail")
         self.tabs.addTab(self.problem_page, theme.icon("check_decagram_outline"), "Problems")
         self.tabs.currentChanged.connect(self._read_chosen)
@@ -76,7 +79,7 @@ class NodeEditorWindow(ToolWindow):
         splitter.setChildrenCollapsible(False)
         splitter.addWidget(self.assets)
         splitter.addWidget(right)
-        splitter.setSizes([theme.lines(42), theme.lines(42)])
+        splitter.setSizes([theme.lines(45), theme.lines(47)])
         self.setCentralWidget(splitter)
         self.statusBar().addWidget(self.summary, 1)
 
@@ -199,7 +202,7 @@ class NodeEditorWindow(ToolWindow):
 
     def _show_summary(self) -> None:
         count, trouble = len(self.assets.rows), self._holders.facts.trouble
-        parts = [f"{count:,} asset{'s' * (count != 1)} in the {'scene' if self._scene else 'project'}"]
+        parts = [f"{wording.count(count, 'asset')} in the {'scene' if self._scene else 'project'}"]
         if edited := sum(self._survey.edited.values()):
             parts.append(f"{edited:,} to export")
         text = ", ".join(parts) + (f". It is not known who holds them: {trouble}" if trouble else "")
@@ -213,7 +216,14 @@ class NodeEditorWindow(ToolWindow):
         return state, marks.of_holder(row, facts)
 
     def _run_command(self, command_id: str) -> None:
-        registry.run(command_id)
+        # Commands take the host's selection. With no host, the list's stands in for it.
+        files = [] if self._scene else [row.path for row in self.assets.chosen() if row.path]
+        if files and command_id == "lock":
+            progress.run("Locking", lambda _: operations.lock(files), can_stop=False)
+        elif files and command_id == "get_latest":
+            get_latest_of(files)
+        else:
+            registry.run(command_id)
         self.refresh()
 
     def _generate(self, mesh: MeshLevels, wishes: Wishes) -> None:
