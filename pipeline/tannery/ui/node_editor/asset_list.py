@@ -91,7 +91,7 @@ class AssetList(QWidget):
         view.selectionModel().selectionChanged.connect(self._selection_changed)
         header = view.header()
         header.setStretchLastSection(False)
-        for column, lines in ((0, 9), (2, 8), (3, 9.5)):
+        for column, lines in ((0, 10.5), (2, 8), (3, 9.5)):
             header.resizeSection(column, theme.lines(lines))
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         header.setSectionsClickable(True)

@@ -191,7 +191,8 @@ class NodeEditorWindow(ToolWindow):
         known = [self._survey.details[row.key] for row in rows if row.key in self._survey.details]
         problems = [problem for details in known for problem in details.problems]
         note = "Select an asset." if not rows else "Checking..." if len(known) < len(rows) else ""
-        self.heading.setText(rows[0].name if len(rows) == 1 else f"{len(rows):,} assets" if rows else "")
+        several = f"{len(rows):,} assets" + f", {len(known):,} checked so far" * (len(known) < len(rows))
+        self.heading.setText(rows[0].name if len(rows) == 1 else several if rows else "")
         self.tabs.setTabText(1, f"Problems ({len(problems):,})" if problems else "Problems")
         self.problem_page.show_problems(problems, note or "No problems found.")
         first = self._survey.details.get(rows[0].key) if rows else None
