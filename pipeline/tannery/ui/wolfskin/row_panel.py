@@ -5,10 +5,21 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from qtpy.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, Signal
+from qtpy.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
 from qtpy.QtGui import QHelpEvent, QKeyEvent, QKeySequence, QPalette
 from qtpy.QtWidgets import (
     QAbstractItemView,
@@ -162,10 +173,7 @@ class RowPanel(QWidget):
             self._rebuild(rows)
             for key in closed & self._items.keys():
                 self._items[key].setExpanded(False)
-            for at, item in enumerate(self._items[key] for key in chosen if key in self._items):
-                if not at:
-                    self.tree.setCurrentItem(item)
-                item.setSelected(True)
+            self._select_again(set(chosen))
             self.tree.blockSignals(False)
             self.tree.doItemsLayout()
             self.tree.verticalScrollBar().setValue(scrolled)
@@ -220,6 +228,17 @@ class RowPanel(QWidget):
             )
         if self.filter.text():
             self._hide_others()
+
+    def _select_again(self, keys: set[Hashable]) -> None:
+        """In runs of siblings, since Qt takes seconds over thousands of single rows."""
+        selection, runs = QItemSelection(), groupby(self.rows, lambda row: (row.key in keys, row.parent))
+        for run in (list(rows) for (is_chosen, _), rows in runs if is_chosen):
+            first, last = (self._items[row.key] for row in (run[0], run[-1]))
+            if selection.isEmpty():
+                self.tree.setCurrentItem(first)
+            selection.select(self.tree.indexFromItem(first), self.tree.indexFromItem(last))
+        flags = QItemSelectionModel.SelectionFlag
+        self.tree.selectionModel().select(selection, flags.ClearAndSelect | flags.Rows)
 
     def _hide_others(self) -> None:
         words, shown = fold(self.filter.text()).split(), set()
