@@ -241,13 +241,15 @@ def test_a_studios_step_gets_a_form_for_each_kind_of_setting(qtbot, opened, job,
     settle(qtbot)
     del given["motion"], given["given"]
     assert given == {
-        **{"count": 7, "limit": 0.25, "gently": False, "style": "a", "label": 'say "hi" \\'},
-        **{
-            "table": job.with_name("Walk.bvh"),
-            "axes": ("x", "y"),
-            "joints": ["Hips", "Head"],
-            "offset": (-2, 1),
-        },
+        "count": 7,
+        "limit": 0.25,
+        "gently": False,
+        "style": "a",
+        "label": 'say "hi" \\',
+        "table": job.with_name("Walk.bvh"),
+        "axes": ("x", "y"),
+        "joints": ["Hips", "Head"],
+        "offset": (-2, 1),
     }
     assert "# Tuesday" in job.read_text()
 
@@ -266,7 +268,8 @@ def test_no_work_is_lost_without_a_question(qtbot, opened, job, answers, tmp_pat
     click(window, "Save")
     settle(qtbot)
     assert job.read_text() == theirs
-    assert "Still typing" in (mine := job.with_name("Mine.job.toml")).read_text()
+    mine = job.with_name("Mine.job.toml")
+    assert "Still typing" in mine.read_text()
     type_in(window.clips.name, " ")
     assert (window.clips.name.text(), heard[-1].text) == ("Still typing", "A clip needs a name. Type one.")
     type_in(window.clips.last, "30")
@@ -291,8 +294,8 @@ def test_poses_are_added_used_renamed_and_removed(qtbot, opened, job, answers):
         click(window, "Add This Frame...")
         settle(qtbot)
     pose = read_motion(job.parent / "poses/Mid.gamex.glb")
-    knee = pose.joint("LeftLeg")
-    assert abs(pose.rotations[0, knee] @ WALK.rotations[20, knee]) == pytest.approx(1, abs=1e-5)
+    knee, take = pose.joint("LeftLeg"), read_motion(job.with_name("Walk.bvh"))
+    assert abs(pose.rotations[0, knee] @ take.rotations[20, knee]) == pytest.approx(1, abs=1e-5)
     go_to_tab(window, "Steps")
     add_step(window, "Apply poses")
     QTest.keyClick(*field(window.steps, "end", QComboBox), Qt.Key.Key_Down)

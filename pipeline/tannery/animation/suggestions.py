@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
@@ -15,6 +16,7 @@ from tannery.animation.edits.curves import steadied
 from tannery.animation.humanoid import body_of
 from tannery.animation.motion import Motion, rotated
 from tannery.animation.rotations import GROUND, lengths, smoothed, spans, speeds, yaw
+from tannery.model import Array
 
 Kind = Literal["start", "stop", "turn", "cycle", "idle"]
 
@@ -94,12 +96,16 @@ class _Take:
         resting = frames[(self.speeds[frames] < _AT_REST) & self.standing[frames]]
         return int(resting[0] if len(resting) else frames[self.speeds[frames].argmin()])
 
+    @cached_property
+    def _poses(self) -> Array:
+        """(F, J, 3) as seen from the hips."""
+        facing = yaw(-np.radians(steadied(self.headings, 1.0, self.fps)))[:, None]
+        poses: Array = rotated(facing, self.motion.world.positions - self.hips[:, None]) / self.size
+        return poses
+
     def _best_stride(self, first: int, last: int) -> tuple[int, int] | None:
         """From a footfall to the frame near that foot's next whose pose is most like it."""
-        positions = self.motion.world.positions
-        facing = yaw(-np.radians(steadied(self.headings, 1.0, self.fps)))[:, None]
-        poses = rotated(facing, positions - self.hips[:, None]) / self.size
-        strides, slack = [], round(0.1 * self.fps)
+        poses, strides, slack = self._poses, [], round(0.1 * self.fps)
         for planted in self.planted:
             falls = [fall for fall, _ in spans(planted) if max(first, 1) <= fall <= last]
             for start, fall in pairwise(falls):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import contextlib
 import copy
+import functools
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -61,7 +62,7 @@ class JobDocument:
         export = {"folder": "clips/{job}", "format": "bvh" if take.suffix.lower() == ".bvh" else "gamex.glb"}
         job = {"version": VERSION, "take": paths.relative(take, path.parent)}
         job["defaults"] = {"steps": ["centre", "lock_feet"], EXPORT: export}
-        return cls(path, patched(path, f"version = {VERSION}\n", job))
+        return cls(path, patched(path, f"version = {VERSION}\n", {"version": VERSION}, job))
 
     @property
     def text(self) -> str:
@@ -222,10 +223,6 @@ class JobDocument:
     def modified(self) -> bool:
         return self.text != self._saved_text
 
-    @property
-    def is_saved_somewhere(self) -> bool:
-        return self._saved_data is not None
-
     def changed_outside(self) -> bool:
         """Whether saving would replace something that this document has not seen."""
         return file_digest(self.path) not in (None, digest(self._saved_data or b""), digest(self._encoded()))
@@ -260,7 +257,7 @@ class JobDocument:
     def _editing(self) -> Iterator[Table]:
         job = copy.deepcopy(self._data)
         yield job
-        text = patched(self.path, self.text, job)
+        text = patched(self.path, self.text, self._data, job)
         if len(text.encode(errors="replace")) + text.count("\n") > MAX_BYTES:
             cause = f"the job would be over the limit of {MAX_BYTES:,} bytes"
             raise TanneryError(cause, self.path, fix="Split it into smaller jobs.")
@@ -281,6 +278,7 @@ def _append(job: Table, clip: Table) -> None:
     job["clip"].append(clip | {"name": next(name for name in names if _file_key(name) not in taken)})
 
 
+@functools.lru_cache(maxsize=4096)
 def _file_key(name: str) -> str:
     return paths.fold(paths.file_name(name))
 

@@ -28,9 +28,8 @@ def parsed(path: Path, text: str) -> Table:
     return TomlFile(path, VERSION, text=text).document
 
 
-def patched(path: Path, text: str, wanted: Table) -> str:
-    """`text` has Unix line ends. No result is used unless it reads back as `wanted`."""
-    old = parsed(path, text)
+def patched(path: Path, text: str, old: Table, wanted: Table) -> str:
+    """`text` holds `old`, and has Unix line ends. No result is used unless it reads back as `wanted`."""
     if old == wanted:
         return text
     attempts: list[Callable[[], str]] = [

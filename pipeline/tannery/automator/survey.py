@@ -102,9 +102,9 @@ def rig_of(job: Job, take: Motion) -> Motion | None:
     return load_skeleton(found.path, None, take.joint_map) if found else None
 
 
-def figure_in(file: Path, take: Motion | None) -> StickFigure:
+def figure_in(file: Path, take: Survey | None) -> StickFigure:
     """Of a pose or a finished clip, whose joints are recognised as the take's are."""
-    return stick_figure(load_motion(file, joint_map=take.joint_map if take else None))
+    return stick_figure(load_motion(file, joint_map=take.motion.joint_map if take else None))
 
 
 def stick_figure(motion: Motion) -> StickFigure:

@@ -17,6 +17,8 @@ from tannery.ui.guarding import guarded
 class JobRun(tasks.Task):
     """Unlike other tasks it has a `result` when it is cancelled too, since finished clips stay."""
 
+    job: Path
+
     def __init__(self, job: Path, *, overwrite: bool = False, force: bool = False) -> None:
         if any(isinstance(task, JobRun) and task.job == job for task in tasks.running):
             raise TanneryError(f"'{job_name(job)}' is already running", fix="Wait for it, or cancel it.")

@@ -32,9 +32,7 @@ class ClipsPanel(QSplitter):
         state.take_changed.connect(guarded(self._refresh))
 
     def _clips_part(self) -> QWidget:
-        hint = (
-            "Drag on the timeline's Clips lane, or accept a suggestion. With no clips, the whole take is one."
-        )
+        hint = "Drag on the timeline, or accept a suggestion. Until then, the whole take is one clip."
         self.clips = parts.Rows("Clips", ["Clip", "First", "Last"], hint)
         self.clips.addAction(self.delete)
         self.clips.currentItemChanged.connect(guarded(self._chosen))
@@ -93,7 +91,7 @@ class ClipsPanel(QSplitter):
             return
         clips, clip = state.document.clips, state.annotation
         rows = [[one.name, *map(str, one.frames or ("start", "end"))] for one in clips]
-        icons = theme.icon("filmstrip", "accent"), theme.icon("alert_circle", "error")
+        icons = theme.icon("filmstrip"), theme.icon("alert_circle", "error")
         for one, item in zip(
             clips, self.clips.fill(rows, -1 if state.clip is None else state.clip), strict=True
         ):

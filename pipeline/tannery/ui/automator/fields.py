@@ -207,6 +207,7 @@ class ListField(Field):
         count = self.setting.count or len(values) + 1
         while len(self._fields) < count:
             self._fields.append(field := self._make())
+            field.setObjectName("")
             field.edited.connect(guarded(self._gather))
             self._column.addWidget(field)
         for at, field in enumerate(self._fields):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from qtpy.QtCore import QPointF, QSize, Qt
+from qtpy.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QSize, Qt
 from qtpy.QtGui import QMouseEvent, QPainter, QPaintEvent
 from qtpy.QtWidgets import (
     QApplication,
@@ -14,6 +14,8 @@ from qtpy.QtWidgets import (
     QHeaderView,
     QLabel,
     QScrollArea,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QToolButton,
     QTreeWidget,
     QTreeWidgetItem,
@@ -26,23 +28,31 @@ from tannery.ui.guarding import guarded
 MOTION_FILES = "Motion (*.bvh *.glb *.gltf *.fbx *.blend)"
 
 
-class Rows(QTreeWidget):
-    """A flat table that says what to do while it is empty. Its first column takes the spare room."""
+class _Roomy(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return QSize(0, theme.lines(1.45))
 
-    def __init__(self, name: str, columns: Sequence[str], when_empty: str) -> None:
+
+class Rows(QTreeWidget):
+    """A flat table that says what to do while it is empty. Its `wide` column takes the spare room."""
+
+    def __init__(self, name: str, columns: Sequence[str], when_empty: str, wide: int = 0) -> None:
         super().__init__()
         self.when_empty = when_empty
         self.setObjectName(name)
         self.setAccessibleName(name)
         self.setHeaderLabels(list(columns))
+        self.setItemDelegate(_Roomy(self))
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setAlternatingRowColors(True)
         self.setAllColumnsShowFocus(True)
         self.setMinimumHeight(theme.lines(4))
         self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        # Columns that fit themselves would measure every row again for each cell that changes.
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.header().setSectionResizeMode(wide, QHeaderView.ResizeMode.Stretch)
+        self._fitted = [column for column in range(len(columns)) if column != wide]
 
     @property
     def row(self) -> int:
@@ -57,9 +67,12 @@ class Rows(QTreeWidget):
         self.addTopLevelItems([QTreeWidgetItem() for _ in rows[self.topLevelItemCount() :]])
         items = [item for at in range(len(rows)) if (item := self.topLevelItem(at))]
         for item, texts in zip(items, rows, strict=True):
-            item.setSizeHint(0, QSize(0, theme.lines(1.45)))
             for column, text in enumerate(texts):
                 item.setText(column, text)
+        for column in self._fitted:
+            texts = [self.headerItem().text(column), *(row[column] for row in rows)]
+            longest = max(map(self.fontMetrics().horizontalAdvance, texts))
+            self.setColumnWidth(column, longest + theme.lines(1 if column else 2.8))
         self.setCurrentIndex(self.model().index(current, 0))
         self.blockSignals(False)
         return items
@@ -90,6 +103,7 @@ def tool(
     button.setAutoRaise(True)
     if named:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.pressed.connect(guarded(lambda: finish_typing(button.window())))
     button.clicked.connect(guarded(on_click))
     return button
 

@@ -84,9 +84,7 @@ class PosesPanel(QWidget):
         self._enable()
         if self.poses.row >= 0:
             (name, path), survey = self._poses[self.poses.row], self._state.survey
-            self._state.show_when_read(
-                lambda: Shown(f"Pose: {name}", figure_in(path, survey and survey.motion))
-            )
+            self._state.show_when_read(lambda: Shown(f"Pose: {name}", figure_in(path, survey)))
 
     def _preview_again(self) -> None:
         if not self._state.shown:

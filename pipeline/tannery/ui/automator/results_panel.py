@@ -145,9 +145,7 @@ class ResultsPanel(QWidget):
         clip, survey = self._clip, self._state.survey
         if (file := self._file) and clip.figures:
             label, frames = f"Result: {clip.name}", (clip.figures.first, clip.figures.last)
-            self._state.show_when_read(
-                lambda: Shown(label, figure_in(file, survey and survey.motion), frames)
-            )
+            self._state.show_when_read(lambda: Shown(label, figure_in(file, survey), frames))
 
     def _apply_result(self) -> None:
         """Made again in memory, since a file does not say what is correction and what is take."""

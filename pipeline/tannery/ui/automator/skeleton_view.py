@@ -55,8 +55,9 @@ class SkeletonView(QWidget):
     def _pose(self) -> tuple[StickFigure, int] | None:
         state = self._state
         if not state.shown:
-            survey = state.survey
-            return survey and (survey.figure, survey.clamped((state.frame, state.frame))[0] - survey.first)
+            if not (survey := state.survey):
+                return None
+            return survey.figure, survey.clamped((state.frame, state.frame))[0] - survey.first
         # A step may have changed the frame rate.
         first, last = state.shown.frames or (0, 0)
         share = min(max((state.frame - first) / max(last - first, 1), 0), 1)
@@ -114,7 +115,8 @@ class SkeletonView(QWidget):
         scale = (
             0.68 * self.zoom * min(self.height(), 1.3 * self.width()) / np.where(depth > 0.1, depth, np.nan)
         )
-        return local[..., :2] * scale * (1, -1) + (self.width() / 2, self.height() / 2)
+        pixels: Array = local[..., :2] * scale * (1, -1) + (self.width() / 2, self.height() / 2)
+        return pixels
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grabbed = parts.place(event)

@@ -85,7 +85,7 @@ class JobState(QObject):
     def open(self, document: JobDocument) -> None:
         is_same = self.is_open and document.path == self.document.path
         self.document, self.is_open = document, True
-        self.undoable, self.redoable = [], []
+        self.undoable, self.redoable, self.frame = [], [], self.frame if is_same else 0
         self._settle(self.clip if is_same else 0)
         if not is_same:
             self.opened.emit()

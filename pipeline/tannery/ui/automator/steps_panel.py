@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from qtpy.QtWidgets import QComboBox, QHeaderView, QMenu, QToolButton, QVBoxLayout, QWidget
+from qtpy.QtWidgets import QComboBox, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from tannery.automator.job import EXPORT
 from tannery.automator.registry import BUILT_IN, Step
@@ -28,13 +28,12 @@ class StepsPanel(QWidget):
         self.scope.setToolTip("The defaults serve every clip that has no steps or settings of its own")
         self.scope.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.scope.activated.connect(guarded(self._refresh))
-        self.steps = parts.Rows("Steps", ["Step", "Settings"], "")
+        self.steps = parts.Rows("Steps", ["Step", "Settings"], "", wide=1)
         self.steps.setHeaderHidden(True)
-        self.steps.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self.steps.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.steps.currentItemChanged.connect(guarded(self._show_step))
         self.menu = QMenu(self)
         self.menu.setToolTipsVisible(True)
+        self.menu.aboutToShow.connect(guarded(lambda: parts.finish_typing(self.window())))
         add = parts.tool("Add Step", "plus", "Add a step before the export", lambda: None, True)
         add.setMenu(self.menu)
         add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -85,12 +84,12 @@ class StepsPanel(QWidget):
             self.scope.addItem(theme.icon("filmstrip", "accent"), clip.name + follows)
         self.scope.setCurrentIndex(1 if clip and not stays_on_defaults else 0)
         self._uses = document.uses(self._clip)
-        rows = [[wording.title(use.name) + "  ", _summary(use)] for use in self._uses]
+        rows = [[wording.title(use.name), _summary(use)] for use in self._uses]
         position = min(max(self.steps.row if position is None else position, 0), len(rows) - 1)
         for use, item in zip(self._uses, self.steps.fill(rows, position), strict=True):
             step = document.steps.get(use.name)
             glyph = "tray_arrow_up" if use.name == EXPORT else "cog_outline"
-            item.setIcon(0, theme.icon(glyph, "muted") if step else theme.icon("alert_circle", "error"))
+            item.setIcon(0, theme.icon(glyph) if step else theme.icon("alert_circle", "error"))
             item.setToolTip(0, widgets.tip(step.help if step else "This step is not installed here"))
             item.setToolTip(1, widgets.tip(_summary(use)))
             item.setForeground(1, theme.color("muted"))
@@ -131,7 +130,7 @@ class StepsPanel(QWidget):
 
     def _add_step(self, step: Step) -> None:
         survey, clip = self._state.survey, self._state.annotation
-        guesses = survey.first_guesses(step.name, clip and clip.frames) if survey else {}
+        guesses = survey.first_guesses(step.name, clip.frames if clip else None) if survey else {}
 
         def add(steps: StepList) -> int:
             position = steps.add(step.name)

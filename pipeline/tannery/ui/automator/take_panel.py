@@ -11,7 +11,7 @@ from qtpy.QtWidgets import QVBoxLayout, QWidget
 from tannery.automator.job_reader import SOURCES
 from tannery.automator.settings import Setting
 from tannery.ui import widgets
-from tannery.ui.automator import parts
+from tannery.ui.automator import parts, wording
 from tannery.ui.automator.fields import ChoiceField, Field, FlagField, NumberField, PathField
 from tannery.ui.automator.state import JobState
 from tannery.ui.guarding import guarded
@@ -105,6 +105,6 @@ class TakePanel(QWidget):
                 f"{found.path.name}{newest}",
                 f"{motion.frame_count:,} frames at {motion.fps:.4g} a second",
                 f"{len(motion.skeleton.joints)} joints",
-                *reading.remarks,
+                *map(wording.sentence, reading.remarks),
             ]
         self._about.setText("\n".join(lines))

@@ -38,8 +38,8 @@ class Layout:
 
     def lanes(self) -> dict[str, QRectF]:
         """The curves get what the others leave, and all shrink alike when that is too little."""
-        heights = {"Frame": 1.5, "Clips": 1.5 * self.clip_rows, "Suggested": 1.25 * self.suggestion_rows}
-        heights |= {"Left foot": 1.0, "Right foot": 1.0}
+        heights = {"Frame": 1.5, "Clips": 1.5 * self.clip_rows, "Suggested": 1.5 * self.suggestion_rows}
+        heights |= {"Left foot": 1.1, "Right foot": 1.1}
         spare = max(self.height / theme.lines(1) - sum(heights.values()), 4.4)
         heights |= {"Speed": spare / 2, "Heading": spare / 2}
         scale, top, lanes = self.height / sum(heights.values()), 0.0, {}

@@ -103,10 +103,12 @@ def draw_bar(painter: QPainter, bar: QRectF, text: str, tone: theme.Tone, streng
     painter.setBrush(_shade(strength, tone))
     # Far zoomed in, a bar is millions of pixels long.
     bar = bar.intersected(painter.clipBoundingRect().adjusted(-4, 0, 4, 0))
-    if bar.width() < theme.lines(1.5):
-        painter.fillRect(bar, _shade(max(strength, 0.3), tone))
+    if bar.width() < 6:
+        painter.fillRect(bar, _shade(strength + 0.3, tone))
         return
     painter.drawRoundedRect(bar, 3, 3)
+    if bar.width() < theme.lines(2):
+        return
     painter.setPen(theme.color("text" if strength else "muted"))
     room = bar.adjusted(6, 0, -3, 0)
     painter.drawText(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from qtpy.QtCore import QByteArray, QEvent, QSize, Qt
 from qtpy.QtGui import QHideEvent, QKeySequence
 from qtpy.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QTabWidget, QToolBar, QWidget
@@ -30,7 +32,7 @@ class AutomatorWindow(ToolWindow):
     name = "automator"
     title = "Automator"
     icon = "run_fast"
-    size_in_lines = (78, 52)
+    size_in_lines = (80, 55)
 
     def __init__(self) -> None:
         super().__init__()
@@ -58,6 +60,7 @@ class AutomatorWindow(ToolWindow):
         self.player.timeline.name_wanted.connect(self.clips.ask_for_name)
         self.player.timeline.addAction(self.clips.delete)
         self.tabs = QTabWidget()
+        self.tabs.setDocumentMode(True)
         pages = {
             "Steps": self.steps,
             "Take": parts.scrolling(self.take),
@@ -70,9 +73,9 @@ class AutomatorWindow(ToolWindow):
             "across", Qt.Orientation.Horizontal, {self.clips: 18, self.preview: 36, self.tabs: 23}
         )
         across.setStretchFactor(1, 1)
-        down = _splitter("down", Qt.Orientation.Vertical, {across: 30, self.player: 17})
-        down.setStretchFactor(0, 1)
-        down.setContentsMargins(*[theme.lines(0.4)] * 3, 0)
+        down = _splitter("down", Qt.Orientation.Vertical, {across: 31, self.player: 18})
+        margin = theme.lines(0.4)
+        down.setContentsMargins(margin, margin, margin, 0)
         self._splitters = across, down
         for splitter in self._splitters:
             saved = preferences.text(f"{self.name}.{splitter.objectName()}")
@@ -87,8 +90,8 @@ class AutomatorWindow(ToolWindow):
         self._save_as = action(
             self, "Save As", files.save_as, "content_save_edit_outline", "Save a copy", "Ctrl+Shift+S"
         )
-        self._undo = action(self, "Undo", state.undo, "undo", shortcut="Ctrl+Z")
-        self._redo = action(self, "Redo", state.redo, "redo")
+        self._undo = action(self, "Undo", lambda: self._after_typing(state.undo), "undo", shortcut="Ctrl+Z")
+        self._redo = action(self, "Redo", lambda: self._after_typing(state.redo), "redo")
         self._redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         self._pin = action(
             self, "On Shelf", self._toggle_pin, "pin_outline", "Give this job a button in every host"
@@ -133,6 +136,10 @@ class AutomatorWindow(ToolWindow):
         self._running = run
         self.task_bar.start(run)
         self._refresh()
+
+    def _after_typing(self, act: Callable[[], object]) -> None:
+        parts.finish_typing(self)
+        act()
 
     def _toggle_pin(self) -> None:
         try:

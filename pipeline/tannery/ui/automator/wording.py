@@ -9,6 +9,7 @@ from pathlib import Path
 from tannery.automator.results import Status
 from tannery.errors import TanneryError
 from tannery.ui import theme
+from tannery.ui.wording import for_artists
 
 STATUSES: dict[Status, tuple[str, str, theme.Tone]] = {
     "written": ("Written", "check_circle", "good"),
@@ -20,33 +21,34 @@ STATUSES: dict[Status, tuple[str, str, theme.Tone]] = {
 _FOR_THE_FILE = re.compile(r"\bWrite |--[a-z]|'tannery | = |\[\[|quotes|heading")
 _PHRASES = {
     " --overwrite replaces it, with a backup.": "",
-    "'tannery restore'": "Restore",
-    "; try fewer --workers": "",
-    " Pass --unit": " Set Unit on the Take tab",
+    "Add it with 'tannery pose add'": "Add it on the Poses tab",
     "false keeps": "off keeps",
     "if left out": "if not set",
 }
 
 
 def title(name: str) -> str:
-    words = name.replace("_", " ")
-    return "FPS" if name == "fps" else words[:1].upper() + words[1:]
+    return "FPS" if name == "fps" else sentence(name.replace("_", " "))
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def plain(text: str) -> str:
     for phrase, ours in _PHRASES.items():
         text = text.replace(phrase, ours)
-    return text
+    return for_artists(text)
 
 
 def problem(error: TanneryError, job: Path) -> str:
     """With no line of the job, and no advice on what to type there."""
     fix = plain(error.fix or "")
     fix = " ".join(part for part in re.split(r"(?<=[.?]) (?=[A-Z])", fix) if not _FOR_THE_FILE.search(part))
-    cause = re.sub(r"\.job\.toml:\d+", "", error.cause)
+    cause = plain(error.cause)
     if error.file in (None, job):
-        return str(TanneryError(cause[:1].upper() + cause[1:], fix=fix))
-    return str(TanneryError(cause, error.file, error.place, fix))
+        return str(TanneryError(sentence(cause), fix=fix))
+    return plain(str(TanneryError(cause, error.file, error.place, fix)))
 
 
 def value(setting: object) -> str:
