@@ -158,7 +158,8 @@ def _read_values(text: str, joints: list[_Joint], path: Path, first_line: int) -
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            values: Array = np.loadtxt(lines, ndmin=2, comments=None)
+            # Given a list, numpy would keep a window's thread waiting until the last line.
+            values: Array = np.loadtxt((line for line in lines), ndmin=2, comments=None)
         if values.shape[1] == width and np.abs(values).max() < MAX_VALUE:
             return values
     except ValueError:

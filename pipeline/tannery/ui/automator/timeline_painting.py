@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 
 import numpy as np
@@ -21,6 +22,11 @@ _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
 
 def _shade(share: float, tone: theme.Tone = "text") -> QColor:
+    return _mixed(share, tone, QApplication.palette().cacheKey())
+
+
+@functools.lru_cache(maxsize=64)
+def _mixed(share: float, tone: theme.Tone, _palette: int) -> QColor:
     return theme.mix(QApplication.palette().color(QPalette.ColorRole.Base), theme.color(tone), share)
 
 
@@ -99,13 +105,13 @@ def _draw_curve(
 
 def draw_bar(painter: QPainter, bar: QRectF, text: str, tone: theme.Tone, strength: float) -> None:
     """A `strength` of 0 is only a dashed outline."""
-    painter.setPen(QPen(_shade(0.9, tone), 1, Qt.PenStyle.SolidLine if strength else Qt.PenStyle.DashLine))
-    painter.setBrush(_shade(strength, tone))
     # Far zoomed in, a bar is millions of pixels long.
     bar = bar.intersected(painter.clipBoundingRect().adjusted(-4, 0, 4, 0))
     if bar.width() < 6:
         painter.fillRect(bar, _shade(strength + 0.3, tone))
         return
+    painter.setPen(QPen(_shade(0.9, tone), 1, Qt.PenStyle.SolidLine if strength else Qt.PenStyle.DashLine))
+    painter.setBrush(_shade(strength, tone))
     painter.drawRoundedRect(bar, 3, 3)
     if bar.width() < theme.lines(2):
         return
