@@ -13,7 +13,7 @@ from qtpy.QtWidgets import QToolButton, QTreeWidget
 
 from menu_tools import asked, cells, choose, filled, pick_row, refused, report
 from qt_tools import click, settle
-from tannery import animation, gamex
+from tannery import TanneryError, animation, gamex
 from tannery.console.session import current_project
 from tannery.model import Asset, Mesh, Piece
 from tannery.project import history
@@ -113,6 +113,8 @@ def test_long_work_shows_its_progress_and_stops_on_cancel(qtbot):
     (window,) = progress.windows
     qtbot.waitUntil(window.isVisible)
     assert not window.isModal()
+    with pytest.raises(TanneryError, match="still going on"):
+        progress.run("Working", work)
     click(window, "Cancel")
     settle(qtbot)
     assert not results and not progress.windows
@@ -239,9 +241,9 @@ def test_source_control_says_when_there_is_none(qtbot, project):
 def test_the_launcher_has_what_needs_no_host(qtbot, project):
     qtbot.addWidget(launcher := Launcher())
     launcher.show()
-    labels = [button.text() for button in launcher.findChildren(QToolButton)]
+    labels = [button.text().strip() for button in launcher.findChildren(QToolButton)]
     assert "Wolfskin Editor" in labels and "Export Selected" not in labels
-    click(launcher, "Notifications")
+    click(launcher, " Notifications")
     assert open_reports["Notifications"].isVisible()
     launcher.hide()
 

@@ -131,4 +131,28 @@ def test_takes_go_onto_a_rig_and_off_it(qtbot, answers, bpy, root):
     choose(qtbot, "play_clip")
     choose(qtbot, "save_rig_motion")
     assert animation.read_motion(root / "Played.bvh").duration == pytest.approx(4 / 30, abs=1 / 24)
-    assert "additive layer" in choose(qtbot, "adjustment_blend", errors=1)
+    assert "Key its first and last pose" in choose(qtbot, "adjustment_blend", errors=1)
+
+
+@pytest.mark.parametrize("command", ["adjustment_blend", "blend_layer"])
+def test_a_layer_is_blended_where_the_motion_is(qtbot, answers, bpy, command):
+    def key(*places):
+        for frame, x in places:
+            crate.location.x = x
+            crate.keyframe_insert("location", index=0, frame=frame)
+
+    select(bpy, crate := cube(bpy, "Crate"))
+    key((1, 0), (10, 0), (20, 4))
+    data = crate.animation_data
+    data.nla_tracks.new().strips.new("Base", 1, data.action).action_slot = data.action_slot
+    data.action, data.action_blend_type = None, "ADD"
+    key((1, 0), (20, 1))
+    if command == "blend_layer":
+        answers.add(
+            refused(
+                "keyed directly", "Blend", filled("Blend", method="Curve by curve"), method="As a character"
+            )
+        )
+    choose(qtbot, command)
+    bpy.context.scene.frame_set(10)
+    assert crate.location.x == pytest.approx(0, abs=1e-4)

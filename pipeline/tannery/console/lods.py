@@ -25,10 +25,14 @@ def generate_lods(
     """
     plan = levels.Plan(ratios, reducer, keep_borders).checked()
     rows = _change("Generate LODs", plan.applied)
+    tell_of_levels(rows)
+    return rows
+
+
+def tell_of_levels(rows: list[LodStatus]) -> None:
     for mesh in dict.fromkeys(row.mesh for row in rows):
         counts = ", ".join(f"{row.triangles:,}" for row in rows if row.mesh == mesh)
         notify("info", f"The levels of '{mesh}' have {counts} triangles.")
-    return rows
 
 
 def set_lod_distances(distances: Sequence[float | None]) -> list[LodStatus]:

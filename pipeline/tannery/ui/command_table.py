@@ -151,6 +151,14 @@ COMMANDS = (
         on_shelf=True,
     ),
     Command(
+        "blend_layer",
+        "Blend a Layer...",
+        "Adjustment Blend, with a choice of layer and method",
+        "tune_variant",
+        "Animation",
+        "animation:blend_layer",
+    ),
+    Command(
         "apply_take",
         "Apply Take...",
         "Put a take on the selected rig, as a new clip",

@@ -83,7 +83,8 @@ class Launcher(QWidget):
 def _button(command: registry.Command) -> QToolButton:
     is_tool, style = command.group == "Tools", Qt.ToolButtonStyle
     button = QToolButton()
-    button.setText(widgets.literal(command.label))
+    # Fusion leaves no room between an icon and the text beside it.
+    button.setText(" " * (not is_tool) + widgets.literal(command.label))
     button.setToolTip(widgets.tip(command.tooltip))
     button.setIcon(theme.icon(command.icon, "accent" if is_tool else "text"))
     button.setIconSize(QSize(1, 1) * theme.lines(2.6 if is_tool else 1.2))

@@ -9,6 +9,7 @@ from typing import TypeVar
 from qtpy.QtCore import Qt, QTimer
 from qtpy.QtWidgets import QApplication, QDialog, QHBoxLayout, QProgressBar, QVBoxLayout
 
+from tannery.errors import TanneryError
 from tannery.ui import application, theme, widgets
 from tannery.ui.guarding import report
 from tannery.ui.tasks import Task
@@ -23,7 +24,7 @@ class ProgressWindow(QDialog):
     def __init__(self, task: Task, can_stop: bool) -> None:
         shell = application.start()
         super().__init__(shell.parent_window())
-        self._task = task
+        self._task, self.can_stop = task, can_stop
         self.setWindowTitle(task.label)
         self.setWindowIcon(theme.icon("progress_clock", "accent"))
         self.setWindowFlag(Qt.WindowType.WindowContextHelpButtonHint, False)
@@ -80,6 +81,10 @@ def run(
     can_stop: bool = True,
 ) -> Task:
     """The window shows only if the work takes a while, and is gone before anything is asked."""
+    # What cannot be stopped changes the working copy, and two of those would trip over each other.
+    for other in windows:
+        if other.windowTitle() == label or not (can_stop or other.can_stop):
+            raise TanneryError(f"'{other.windowTitle()}' is still going on", fix="Try again once it is done.")
 
     def done(result: T) -> None:
         window.put_away()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from qtpy.QtCore import Qt
+from qtpy.QtCore import QSize, Qt
 from qtpy.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from tannery.ui import theme, widgets
@@ -16,6 +16,8 @@ def add_row(table: QTreeWidget, cells: Sequence[str], ticked: bool | None = None
     row = QTreeWidgetItem(table, [cell.replace("\n", " ") for cell in cells])
     for column, cell in enumerate(cells):
         row.setToolTip(column, widgets.tip(cell))
+    width = table.fontMetrics().horizontalAdvance(row.text(0)) + theme.lines(1.8)
+    row.setSizeHint(0, QSize(width, theme.lines(1.5)))
     if ticked is not None:
         row.setCheckState(0, Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
     return row

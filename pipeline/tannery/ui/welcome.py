@@ -44,6 +44,7 @@ class Welcome(FormDialog):
             tables.add_row(self._table, [folder.name, str(folder.parent)])
         tables.fit_columns(self._table)
         tables.choose_first(self._table)
+        self._table.setMaximumHeight(theme.lines(1.5 * len(self._recent) + 3))
         self._table.itemDoubleClicked.connect(guarded(self.accept))
         if not self._recent:
             for widget in (self._table, self.child(QLabel, "recent_label"), self.main_button):

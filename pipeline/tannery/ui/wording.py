@@ -13,6 +13,7 @@ from tannery.console.session import current_project
 _MOST_LISTED = 8
 _PHRASES = {
     r"Keep both with save_as\(\), .*? overwrite=True\.": "Use Export Selected to choose which version stays.",
+    r"saved in .*[\\/](\.tannery[\\/]recovery[\\/]|tannery-recovery-).*\.glb": "saved, for Restore",
     r"tannery\.validate_selected\(\)": "Validate Selected",
     r"import( it)? with discard_edits=True": "use Import Assets to replace it",
     r"use overwrite=True": "use Export Selected and answer Export Anyway",

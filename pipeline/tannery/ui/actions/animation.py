@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
-from qtpy.QtWidgets import QTreeWidget
+from qtpy.QtWidgets import QComboBox, QTreeWidget
 
 from tannery.animation import Motion, write_motion
+from tannery.animation.in_host import Method
 from tannery.console import animation
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
@@ -16,11 +17,24 @@ from tannery.ui.form_dialog import FormDialog
 from tannery.ui.guarding import guarded
 from tannery.ui.tasks import Task
 
+_METHODS: dict[str, Method] = {"Automatic": "auto", "As a character": "character", "Curve by curve": "curves"}
+
 
 def adjustment_blend() -> None:
     with progress.busy():
         animation.adjustment_blend()
-    notify("info", "The layer is blended into the motion beneath it.")
+
+
+def blend_layer() -> None:
+    dialog = FormDialog("blend", "Blend", "tune_variant", width=28)
+    methods = dialog.child(QComboBox, "method")
+    methods.addItems(list(_METHODS))
+
+    def blend() -> None:
+        with progress.busy():
+            animation.adjustment_blend(dialog.text("layer") or None, method=_METHODS[methods.currentText()])
+
+    dialog.ask(blend)
 
 
 def apply_take() -> None:

@@ -10,11 +10,12 @@ from qtpy.QtWidgets import QComboBox, QLabel
 
 from tannery.assets import lod_editing
 from tannery.assets.lod_files import change_file
+from tannery.console.lods import tell_of_levels
 from tannery.console.session import current_scene
 from tannery.errors import TanneryError, as_tannery_error
 from tannery.lods import levels
 from tannery.lods.reducers import available_reducers
-from tannery.lods.status import LodStatus, statuses
+from tannery.lods.status import statuses
 from tannery.model import Piece
 from tannery.model.asset import UniqueNames
 from tannery.project.notifications import notify
@@ -111,7 +112,7 @@ def _in_scene() -> None:
                 with reporting():
                     change.check_unchanged(now)
                     with now.host.transaction(_TITLE):
-                        _tell(change.show(now))
+                        tell_of_levels(change.show(now))
                     for warning in change.refresh.warnings:
                         notify("warning", warning)
 
@@ -127,12 +128,6 @@ def _in_files(task: Task, files: list[Path], wish: _Wish) -> None:
                 notify("error", as_tannery_error(error, file, "given LODs"))
                 continue
             if rows := [row for piece in asset.pieces for row in statuses(piece)]:
-                _tell(rows)
+                tell_of_levels(rows)
             else:
                 notify("warning", TanneryError("it holds no mesh", file))
-
-
-def _tell(rows: list[LodStatus]) -> None:
-    for mesh in dict.fromkeys(row.mesh for row in rows):
-        counts = ", ".join(f"{row.triangles:,}" for row in rows if row.mesh == mesh)
-        notify("info", f"The levels of '{mesh}' have {counts} triangles.")
