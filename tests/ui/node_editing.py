@@ -62,6 +62,7 @@ class Editor:
 
     def kinds(self):
         table = self.window.lod_page.table
+        assert table.isVisible()
         return [table.item(row, level_table.KIND).text() for row in range(1, table.rowCount())]
 
     def problems(self):

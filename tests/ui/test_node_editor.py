@@ -81,6 +81,9 @@ def test_an_artist_edits_a_mesh_generates_lods_and_exports(bpy, tube, qtbot):
     assert editor.kinds() == ["Generated"] * 3 and len(levels_in(tube)) == 1
     editor.click("Show LOD 2 in the scene")
     assert [obj.name for obj in bpy.data.objects if obj.visible_get()] == ["Tube_LOD2"]
+    bpy.data.objects["Tube_LOD2"].select_set(False)
+    editor.refresh()
+    editor.pick("Tube")
     editor.click("Export Selected")
 
     rows = levels_in(tube)

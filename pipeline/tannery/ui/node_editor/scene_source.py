@@ -64,11 +64,16 @@ class SceneSource:
         return Problem(row.name, finding.severity == "error", message, select, label, fix if label else None)
 
     def select(self, rows: Sequence[Row]) -> None:
-        scene = self._scene
+        host, levels = self._scene.host, self._scene.levels
+        nodes = [node for row in rows for node in _asset(row).nodes if node not in levels]
         with self._changing(rows, "Select Assets"):
-            scene.host.select(
-                [node for row in rows for node in _asset(row).nodes if node not in scene.levels]
-            )
+            host.select(nodes)
+            # Blender selects nothing that is hidden, as LOD 0 is while another level shows.
+            if hidden := set(nodes).difference(host.selection()):
+                host.select([*nodes, *(node for node, (base, _) in levels.items() if base in hidden)])
+                selection = set(host.selection())
+                for row in (row for row in rows if selection.isdisjoint(_asset(row).nodes)):
+                    notify("info", f"'{row.name}' is hidden or locked, so it cannot be selected.")
 
     def show_level(self, row: Row, mesh: MeshLevels, level: int) -> None:
         with self._changing([row], "Show LOD"):
@@ -82,8 +87,13 @@ class SceneSource:
         def show(_: None) -> None:
             scene = current_scene()
             change.check_unchanged(scene)
+            nodes = {mesh.node, *scene.levels_of(mesh.node)}
+            was_selected = not nodes.isdisjoint(scene.host.selection())
             with self._changing([row], "Generate LODs"):
                 change.show(scene)
+                # Removing a level shows LOD 0 in place of the one that was selected.
+                if was_selected and nodes.isdisjoint(selection := scene.host.selection()):
+                    scene.host.select([*selection, mesh.node])
             for warning in change.refresh.warnings:
                 notify("warning", warning)
 
