@@ -80,6 +80,11 @@ def icon(name: str, tone: Tone | QColor = "text") -> QIcon:
     painter.end()
     made = QIcon(pixmap)
     made.addPixmap(faded, QIcon.Mode.Disabled)
+    # In a selected row it has the colour of the text, since its own may be that of the highlight.
+    selected = QPixmap()
+    on_highlight = QApplication.palette().color(QPalette.ColorRole.HighlightedText)
+    selected.loadFromData(glyphs.png(name, on_highlight.name()))
+    made.addPixmap(selected, QIcon.Mode.Selected)
     return made
 
 
