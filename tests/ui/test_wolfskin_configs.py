@@ -220,6 +220,7 @@ def test_a_broken_config_shows_its_problems_and_is_repaired(studio, qtbot, answe
     for _ in range(2):
         pick(artist.page.problems, rows_of(artist.page.problems.tree)[0][0])
         artist.click("Remove Entry")
+    assert artist.page.tabs.currentWidget() is artist.page.rules
     assert not artist.page.problems.isVisible() and not config(artist).problems
     artist.click("Save", after_solving(artist, lambda dialog: None, "Save"))
     assert not studio.library.check(CONFIG)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from qtpy.QtWidgets import QDoubleSpinBox
 
+from tannery.ui import dialogs
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.draft_editor import DraftEditor, Drafts
 from tannery.ui.wolfskin.edit_dialog import EditDialog
@@ -101,13 +102,9 @@ class GeneratorPage(DraftEditor):
         boxes = {value: dialog.check(value_name(value), True, "It may be drawn") for value in values}
         for value, box in boxes.items():
             box.setEnabled(value not in present)
-
-        def apply(draft: GeneratorDocument) -> None:
-            draft.set_choices(
-                slot.name, [key for key, box in boxes.items() if box.isEnabled() and box.isChecked()]
-            )
-
-        self._drafts.ask(dialog, apply)
+        if dialogs.run(dialog):
+            ticked = [value for value, box in boxes.items() if box.isEnabled() and box.isChecked()]
+            self._drafts.change("Add Choices", lambda draft: draft.set_choices(slot.name, ticked))
 
     def _add_empty(self) -> None:
         if slot := self._slot:
@@ -121,13 +118,13 @@ class GeneratorPage(DraftEditor):
         weight.setRange(0, _MOST_WEIGHT)
         weight.setValue(self._weights(slot)[first])
         dialog.add("Weight", weight, "2 is twice as likely as 1. 0 switches a choice off").selectAll()
-        entered: list[float] = []
-        if not dialog.run(lambda: entered.append(weight.value())):
+        if not dialogs.run(dialog):
             return
+        entered = weight.value()
 
         def apply(draft: GeneratorDocument) -> None:
             for slot, values in picked.items():
-                draft.set_choices(slot, values, entered[0])
+                draft.set_choices(slot, values, entered)
 
         self._drafts.change("Change Weight", apply)
 

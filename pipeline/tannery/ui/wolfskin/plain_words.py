@@ -46,8 +46,8 @@ RULE_TITLES = {
     "Bonus": "Give points",
     "RequireTagFromEnum": "Match a choice",
 }
-_TERMS = {
-    **{kind: words.title.lower() for kind, words in SLOT_KINDS.items()},
+_TERMS: dict[str, str] = {
+    **{str(kind): words.title.lower() for kind, words in SLOT_KINDS.items()},
     "enum": "choice",
     "rejectSlot": "slot to reject in",
     "rejectTag": "tag to reject",
@@ -56,7 +56,7 @@ _TERMS = {
 }
 _ELEMENTS = dict.fromkeys(RULE_SENTENCES, "the rule") | dict.fromkeys(HINT_TAGS, "the hint") | _TERMS
 _TERM = re.compile(rf"<(\w+)>|\b({'|'.join(_TERMS)})\b")
-_LINES = re.compile(r"(?<=versions) on lines \d+((, | and )\d+)*")
+_LINES = re.compile(r"(?<=versions) on lines \d+((, | and )\d+)*|, solving .*\.wsk")
 _ABOUT_THE_TEXT = re.compile(r"""[<>]|="|\bline \d|'tannery |--[a-z]""")
 
 

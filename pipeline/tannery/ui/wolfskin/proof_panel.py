@@ -121,7 +121,11 @@ class ProofPanel(RowPanel):
 
     def _show_details(self) -> None:
         row = self.rows[self.current] if self.chosen else None
-        self.details.setText("\n".join(filter(None, (row.cells[-1], row.tip))) if row else "")
+        lines = [row.cells[-1], row.tip] if row else []
+        document = self._page.document
+        if row and row.tip and self._proof and self._proof.config == document.path and document.modified:
+            lines.append("The example opens with the saved config. Save first to see it with your changes.")
+        self.details.setText("\n".join(filter(None, lines)))
 
     def _follow_link(self, _item: QTreeWidgetItem, column: int) -> None:
         with reporting():
@@ -144,8 +148,9 @@ class ProofPanel(RowPanel):
         if found.error.file != self._page.document.path:
             self._page.desk.open_file(found.error.file)
         elif isinstance(found.error.place, int):
-            is_current = self._proved_text == self._page.document.text
-            self.own_line_chosen.emit(found.error.place if is_current else 0)
+            if self._proved_text != self._page.document.text:
+                raise TanneryError("the file has changed since this proof", fix="Press Prove again.")
+            self.own_line_chosen.emit(found.error.place)
 
 
 def _row(at: int, finding: Finding, config: Config, library: Library) -> Row:

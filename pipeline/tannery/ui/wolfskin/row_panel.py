@@ -20,9 +20,10 @@ from qtpy.QtCore import (
     Qt,
     Signal,
 )
-from qtpy.QtGui import QHelpEvent, QKeyEvent, QKeySequence, QPalette
+from qtpy.QtGui import QHelpEvent, QIcon, QKeyEvent, QKeySequence, QPalette
 from qtpy.QtWidgets import (
     QAbstractItemView,
+    QApplication,
     QHBoxLayout,
     QLineEdit,
     QPushButton,
@@ -116,6 +117,9 @@ class RowPanel(QWidget):
     def row_of(self, item: QTreeWidgetItem) -> Row:
         return self.rows[int(item.data(0, _PLACE))]
 
+    def item_of(self, key: Hashable) -> QTreeWidgetItem:
+        return self._items[key]
+
     def button(
         self,
         text: str,
@@ -206,7 +210,7 @@ class RowPanel(QWidget):
         was_empty = not self.rows
         self.tree.clear()
         self.rows, self._items = list(rows), {}
-        icon = functools.cache(theme.icon)
+        icon = functools.cache(_icon)
         tops = []
         for place, row in enumerate(rows):
             item = self._items[row.key] = QTreeWidgetItem(list(row.cells))
@@ -261,6 +265,13 @@ class RowPanel(QWidget):
 
     def _paint_again(self) -> None:
         self.tree.viewport().update()
+
+
+def _icon(name: str, tone: theme.Tone) -> QIcon:
+    icon = theme.icon(name, tone)
+    on_highlight = theme.icon(name, QApplication.palette().color(QPalette.ColorRole.HighlightedText))
+    icon.addPixmap(on_highlight.pixmap(on_highlight.availableSizes()[0]), QIcon.Mode.Selected)
+    return icon
 
 
 class _Delegate(QStyledItemDelegate):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tannery.errors import TanneryError
 from tannery.ui import widgets
+from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.config.hints_tab import HintsTab
 from tannery.ui.wolfskin.config.impact_dialog import ImpactDialog
 from tannery.ui.wolfskin.config.names_tabs import ParametersTab, TagsTab
@@ -32,6 +33,7 @@ class ConfigPage(DraftEditor):
         self.regions, self.randomising = RegionsTab(session), RandomisingTab(session)
         self.prover = ProofPanel(self)
         self.prover.own_line_chosen.connect(self._show_line)
+        self.problems.tree.itemClicked.connect(guarded(self._show_problem))
         self.column.addWidget(self.other_files)
         self.tabs = self.add_tabs(
             (self.slots, "Slots", "file_tree"),
@@ -73,11 +75,20 @@ class ConfigPage(DraftEditor):
             return True  # there is nothing on disk to compare with
         return ImpactDialog(self, True, _STALE_NAMES * any(each.new for each in self.other_files.stale)).run()
 
+    def _show_problem(self) -> None:
+        if self.problems.chosen:
+            self._show_line(self.problems.current[1])
+
     def _show_line(self, line: int) -> None:
-        config = self._session.config
-        for name in (name for name, slot in config.slots.items() if slot.line == line):
-            self.tabs.setCurrentWidget(self.slots)
-            self.slots.select(name)
-            return
-        self.tabs.setCurrentWidget(self.rules)
-        self.rules.select(next((at for at, rule in enumerate(config.rules) if rule.line == line), None))
+        config, groups = self._session.config, self._session.config.attributes.groups
+        for tab, panel, keys in (
+            (self.slots, self.slots, {slot.line: name for name, slot in config.slots.items()}),
+            (self.rules, self.rules, {rule.line: at for at, rule in enumerate(config.rules)}),
+            (self.hints, self.hints, {hint.line: at for at, hint in enumerate(config.hints)}),
+            (self.regions, self.regions.regions, {each.line: name for name, each in config.regions.items()}),
+            (self.randomising, self.randomising.groups, {group.line: group.name for group in groups}),
+        ):
+            if line in keys:
+                self.tabs.setCurrentWidget(tab)
+                panel.select(keys[line])
+                return

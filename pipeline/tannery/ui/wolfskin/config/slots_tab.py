@@ -33,6 +33,7 @@ class _SlotTree(QTreeWidget):
             box = self.visualItemRect(item)
             self.dropped.emit(item.text(0), (point.y() - box.top()) / box.height())
         event.setDropAction(Qt.DropAction.IgnoreAction)
+        event.ignore()
         self.setState(QAbstractItemView.State.NoState)
         self.viewport().update()
 
@@ -50,6 +51,10 @@ class SlotsTab(RowPanel):
     def refresh(self) -> None:
         slots = self._session.config.slots
         self.fill([_row(slot, slot.folders[-1] if slot.folders else "", slots) for slot in slots.values()])
+        for name, slot in slots.items():
+            if slot.kind != "FolderSlot":
+                item = self.item_of(name)
+                item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDropEnabled)
 
     @property
     def _slot(self) -> Slot:
@@ -70,7 +75,7 @@ class SlotsTab(RowPanel):
         if not self.chosen or onto == self.current:
             return
         name, target = self.current, self._session.config.slots[onto]
-        if not target.folders or (target.kind == "FolderSlot" and 0.25 < depth < 0.75):
+        if not target.folders or (target.kind == "FolderSlot" and 0.2 < depth < 0.8):
             folder, place = onto, None
         else:
             others = [other for other in self._siblings(target) if other != name]
