@@ -25,10 +25,12 @@ def follow() -> None:
 def colors() -> theme.Colors:
     chosen = rna.context.preferences.themes[0]
     widgets = chosen.user_interface
+    window = _name(chosen.properties.space.back)
     return theme.Colors(
-        window=_name(chosen.properties.space.back),
+        window=window,
         field=_name(widgets.wcol_text.inner),
-        button=_name(widgets.wcol_tool.inner),
+        # Qt draws buttons and tabs' pages lighter than this.
+        button=theme.mix(QColor(window), QColor(_name(widgets.wcol_tool.inner)), 0.3).name(),
         text=_name(widgets.wcol_text.text),
         highlight=_name(widgets.wcol_tool.inner_sel),
         highlighted_text=_name(widgets.wcol_tool.text_sel),

@@ -55,8 +55,9 @@ class Desktop:
     def type(self, text):
         xdotool("type", "--delay", 15, "--", text)
 
-    def picture(self, name, area=(0, 0, WIDTH, HEIGHT), folder=None):
-        time.sleep(1.5)
+    def picture(self, name, area=(0, 0, WIDTH, HEIGHT), folder=None, seconds=1.5):
+        """After a pause, since nothing tells when drawing in software has ended."""
+        time.sleep(seconds)
         crop = "{2}x{3}+{0}+{1}".format(*map(round, area))
         file = (folder or self.pictures) / f"{name}.png"
         subprocess.check_call(

@@ -17,10 +17,9 @@ def stage():
     """An empty scene, and a view in which a character stands clear of the tools."""
     bpy.data.batch_remove(list(bpy.data.objects))
     space = view().spaces.active
-    space.shading.color_type = "TEXTURE"
-    space.overlay.show_bones = space.overlay.show_outline_selected = False
+    space.overlay.show_bones = space.overlay.show_outline_selected = space.overlay.show_cursor = False
     space.overlay.show_relationship_lines = False
-    space.region_3d.view_location, space.region_3d.view_distance = (0, 0, 0.9), 4.8
+    space.region_3d.view_location, space.region_3d.view_distance = (0.15, 0, 0.8), 3.6
     space.region_3d.view_rotation = Euler((1.45, 0, 0.4)).to_quaternion()
     bpy.ops.ed.undo_push(message="Stage")
 
@@ -51,6 +50,13 @@ def qt_windows():
         for window in QApplication.topLevelWidgets()
         if window.isVisible()
     ]
+
+
+def typed():
+    """In the field that has the keyboard, if one has."""
+    widgets = sys.modules.get("qtpy.QtWidgets")
+    field = widgets and widgets.QApplication.focusWidget()
+    return field.text() if field and isinstance(field, widgets.QLineEdit) else None
 
 
 def texts_in(window):
@@ -90,8 +96,10 @@ def report():
         "notifications": [[each.level, each.text] for each in session.recent_notifications()]
         if session
         else [],
-        "is_busy": bool(tasks and tasks.running),
+        "is_busy": bool(tasks and tasks.running) or bpy.app.is_job_running("SHADER_COMPILATION"),
+        "shading": view().spaces.active.shading.type,
         "windows": qt_windows(),
+        "typed": typed(),
     }
     REPORT.with_suffix(".new").write_text(json.dumps(state))
     REPORT.with_suffix(".new").replace(REPORT)

@@ -35,7 +35,7 @@ def prepare(work, system):
     shutil.rmtree(project, ignore_errors=True)
     shutil.copytree(work / "demo", project)
     (work / "ui.json").write_text(json.dumps({"version": 1, "projects": [str(project)]}))
-    for name in ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY", "DISPLAY", "TANNERY_WORKER", "TMPDIR"):
+    for name in ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY", "DISPLAY", "TANNERY_WORKER"):
         os.environ.pop(name, None)
     blender = provide_blender(system, work)
     os.environ.update(
@@ -45,9 +45,11 @@ def prepare(work, system):
         TANNERY_BLENDER=str(blender),
         TANNERY_CACHE=str(work / "cache"),
         TANNERY_PREFERENCES=str(work / "ui.json"),
+        TMPDIR=str(work / "temporary"),
         XDG_DATA_HOME=str(work / "data"),
     )
-    (work / "profile").mkdir(exist_ok=True)
+    for name in ("profile", "temporary"):
+        (work / name).mkdir(exist_ok=True)
     tannery("install", "blender", "--no-worker")
     subprocess.check_output([blender, "--background", "--python-expr", QUIET_START])
     # It means the wrapper, which does not work from inside.

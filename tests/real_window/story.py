@@ -15,21 +15,23 @@ def play(screen, project):
     screen.wait("Blender starts with the extension, and without Qt", lambda state: not state["has_qt"], 180)
     [blender] = x_property(None, "_NET_CLIENT_LIST")
     menu = Menu(screen)
+    _, y = menu.point_at("file_status")
+    # Off the command, whose tooltip would cover the others.
+    screen.move(menu.x + 30, y)
+    screen.picture("menu", (0, 0, 600, 630))
+    screen.press("Escape", "Escape")
     open_sidebar(screen)
     meshes = load_dna(screen, menu, project / "dna/Ada.item.wsk")
-    undo_and_redo(screen, meshes)
-    screen.picture("sidebar")
-    menu.point_at("get_latest")
-    screen.picture("menu", (0, 0, 760, 600))
-    screen.press("Escape", "Escape")
+    undo_and_redo(screen, [], meshes)
+    shade(screen, "2", "MATERIAL")
+    screen.picture("sidebar", seconds=15)
+    shade(screen, "6", "SOLID")
     for tool in TOOLS:
         menu.click(tool)
         window = screen.wait(f"{tool} opens", window_named(tool))
         stays_above(screen, window, blender)
         TOOLS[tool](screen)
-        screen.wait(f"{tool} finishes its work", lambda state: not state["is_busy"], 180)
-        screen.move(WIDTH - 1, HEIGHT - 1)
-        screen.picture(tool, window_named(tool)(screen.state())["area"])
+        photograph(screen, tool, tool)
         close(screen, tool)
     survives_a_new_scene(screen, menu)
     if errors := [text for level, text in screen.state()["notifications"] if level == "error"]:
@@ -125,13 +127,20 @@ def load_dna(screen, menu, dna):
     return screen.wait("the DNA loads", lambda state: not state["is_busy"] and state["meshes"])
 
 
-def undo_and_redo(screen, meshes):
+def undo_and_redo(screen, before, after):
     xdotool("windowactivate", "--sync", x_property(None, "_NET_CLIENT_LIST")[0])
     screen.move(*EMPTY_VIEW)
     screen.press("ctrl+z")
-    screen.wait("one Undo takes the character away", lambda state: not state["meshes"])
+    screen.wait("one Undo takes that back", lambda state: state["meshes"] == before)
     screen.press("ctrl+shift+z")
-    screen.wait("Redo brings it back", lambda state: state["meshes"] == meshes)
+    screen.wait("Redo does it again", lambda state: state["meshes"] == after)
+
+
+def shade(screen, key, shading):
+    screen.move(WIDTH / 2, HEIGHT / 2)
+    screen.press("z", key)
+    screen.wait(f"the view's shading is {shading}", lambda state: state["shading"] == shading, 180)
+    screen.wait("its shaders compile", lambda state: not state["is_busy"], 300)
 
 
 def stays_above(screen, window, blender):
@@ -144,6 +153,16 @@ def stays_above(screen, window, blender):
     screen.wait("Blender takes the focus", lambda _state: x_property(None, "_NET_ACTIVE_WINDOW") == [blender])
     screen.wait("it stays above Blender", is_above, 5)
     xdotool("windowactivate", "--sync", window["id"])
+
+
+def photograph(screen, tool, name):
+    screen.move(WIDTH - 1, HEIGHT - 1)
+    screen.wait(f"{tool} finishes its work", lambda state: not state["is_busy"], 180)
+    screen.wait(
+        "the notifications go",
+        lambda state: not any(each["kind"] == "ToastStack" for each in state["windows"]),
+    )
+    screen.picture(name, window_named(tool)(screen.state())["area"])
 
 
 def close(screen, tool):
@@ -164,8 +183,11 @@ def survives_a_new_scene(screen, menu):
 
 
 def quit_blender(screen):
+    click_text(screen, "Randomise")
     screen.click(*EMPTY_VIEW)
     screen.press("ctrl+q")
+    screen.wait("unsaved work is asked about", dialog)
+    click_text(screen, "Discard")
     try:
         if code := screen.blender.wait(60):
             raise Failure(f"Blender quit with exit code {code}")
@@ -174,19 +196,41 @@ def quit_blender(screen):
     print("ok  Blender quits cleanly with a tool open")
 
 
+def search(screen, text):
+    """Again if need be: keys can go astray while Blender is busy drawing in software."""
+    for _ in range(3):
+        click_text(screen, "Search")
+        if screen.sees(lambda state: state["typed"] is not None, 5):
+            screen.press("ctrl+a", "BackSpace")
+            screen.type(text)
+            if screen.sees(lambda state: state["typed"] == text, 10):
+                return
+    raise Failure("the search field takes no typing")
+
+
 def use_wolfskin(screen):
-    click_text(screen, "Search")
-    screen.type("Ada")
+    search(screen, "Human")
+    screen.wait("the search finds the config", lambda state: not shows(state, "Beanie"))
+    click_text(screen, "Human", times=2)
+    click_text(screen, "Rules")
+    search(screen, "")
+    photograph(screen, "wolfskin", "rules")
+    search(screen, "Ada")
     screen.wait(
         "the search narrows the database", lambda state: not shows(state, "Bruno") and shows(state, "Ada")
     )
     click_text(screen, "Ada", times=2)
-    screen.wait("the DNA opens", lambda state: shows(state, "Gender"))
-    screen.press("ctrl+f", "ctrl+a", "BackSpace")
+    screen.wait("the DNA opens", lambda state: shows(state, "Randomise"))
+    search(screen, "")
 
 
 def use_node_editor(screen):
+    before = screen.state()["meshes"]
     click_text(screen, "Hoodie")
+    click_text(screen, "Generate LODs")
+    screen.wait("a click in Qt adds LODs", lambda state: len(state["meshes"]) == len(before) + 2, 120)
+    undo_and_redo(screen, before, screen.state()["meshes"])
+    screen.wait("every asset's state is known", lambda state: not shows(state, "..."))
 
 
 def use_automator(screen):
