@@ -6,19 +6,39 @@ import difflib
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
+
+# Why work stopped, where the user has a choice. A window turns these into questions.
+Refusal = Literal[
+    "changed_on_disk",
+    "file_taken",
+    "held",
+    "out_of_date",
+    "export_loses",
+    "scene_edits",
+    "import_loses",
+    "hand_work",
+]
 
 
 class TanneryError(Exception):
     """A problem that the user can fix. `place` is a line number, or words such as "mesh 'Hat'"."""
 
     def __init__(
-        self, cause: str, file: Path | None = None, place: int | str | None = None, fix: str | None = None
+        self,
+        cause: str,
+        file: Path | None = None,
+        place: int | str | None = None,
+        fix: str | None = None,
+        *,
+        refusal: Refusal | None = None,
     ) -> None:
         super().__init__(cause, file, place, fix)
         self.cause = cause
         self.file = file
         self.place = place
         self.fix = fix
+        self.refusal = refusal
 
     def __str__(self) -> str:
         if self.file and isinstance(self.place, int):
@@ -76,7 +96,11 @@ def suggest_file(missing: Path) -> str:
 def as_tannery_error(error: Exception, file: Path, doing: str) -> TanneryError:
     """Whatever stopped one file of many, as something to tell the user. `doing` is such as "imported"."""
     if isinstance(error, TanneryError):
-        return error if error.file else TanneryError(error.cause, file, error.place, error.fix)
+        return (
+            error
+            if error.file
+            else TanneryError(error.cause, file, error.place, error.fix, refusal=error.refusal)
+        )
     where = traceback.extract_tb(error.__traceback__)[-1]
     origin = f"{type(error).__name__} in {Path(where.filename).name}:{where.lineno}"
     cause = f"it cannot be {doing}: {error} ({origin})"

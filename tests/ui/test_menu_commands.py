@@ -145,7 +145,7 @@ def test_a_build_asks_before_it_replaces_hand_work(qtbot, answers, cast):
     (cast / "All.list.wsk").write_text(
         '<WolfskinList version="1" config="Cast.config.wsk"><Dna item="Hero.item.wsk"/></WolfskinList>'
     )
-    the_list = filled("Build", source="All.list.wsk", sheet=False)
+    the_list = filled("Build", source="All.list.wsk", folder="build", sheet=False)
     for form in (filled("Build", source="Hero.item.wsk"), the_list):
         output.write_bytes(b"by hand")
         for button, is_kept in (("Keep It", True), ("Replace", False)):
@@ -236,6 +236,25 @@ def test_a_take_is_adjusted_and_retargeted(qtbot, answers, project):
 def test_source_control_says_when_there_is_none(qtbot, project):
     for command in ("file_status", "get_latest", "submit", "revert"):
         assert "has no source control" in choose(qtbot, command, errors=1)
+
+
+def test_check_set_up_names_a_broken_project_file(qtbot, project, monkeypatch):
+    # The rest would start this machine's own programs.
+    monkeypatch.setattr("tannery_install.hosts.releases.TITLES", {})
+    monkeypatch.setattr("tannery_install.hosts.doctor._workers", lambda _installed: iter(()))
+    monkeypatch.setattr("tannery_install.hosts.doctor._clients", list)
+    projects.switch_to(project)
+    (project / "tannery.toml").write_text("version = 99")
+    for opened in (True, False):
+        if not opened:
+            monkeypatch.setattr("tannery.console.session._library", None)
+        choose(qtbot, "doctor")
+        assert any(topic == "Project" and "99" in text for topic, text in report("Check Set-up"))
+
+
+def test_a_whole_share_is_not_read_as_one_percent(qtbot, answers, cast):
+    answers.add(cast / "Hat/Cap.gamex.glb", refused("share", "Generate", filled("Cancel"), ratios="100% 50%"))
+    choose(qtbot, "generate_lods")
 
 
 def test_the_launcher_has_what_needs_no_host(qtbot, project):

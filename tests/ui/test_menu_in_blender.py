@@ -4,10 +4,11 @@ import pytest
 from qtpy.QtWidgets import QTreeWidget
 
 import tannery
-from blender_scenes import cube, export, material_on, new_scene, select, write_cast
+from blender_scenes import cube, export, material_on, new_scene, save_teammates_edit, select, write_cast
 from menu_tools import asked, cells, choose, filled, pick_row, refused
 from qt_tools import click
 from tannery import animation, gamex, lods
+from tannery.conformance import samples
 from tannery.model import Asset
 from tannery.ui import tool_window
 from walker import actor_skeleton, walk
@@ -67,6 +68,17 @@ def test_an_import_asks_about_edits_and_restore_brings_them_back(qtbot, answers,
     answers.add("Restore")
     choose(qtbot, "restore")
     assert (reach(conflict), reach_in_scene(bpy)) == (2, 3)
+
+
+def test_an_import_asks_before_it_loses_a_sculpt(qtbot, answers, bpy):
+    (rock := cube(bpy, "Rock")).modifiers.new("Sculpt", "MULTIRES")
+    bpy.ops.object.multires_subdivide(modifier="Sculpt", mode="LINEAR")
+    (path,) = export(bpy, rock)
+    save_teammates_edit(path, lambda piece: piece.with_meshes(lambda _mesh: samples.plain_mesh()))
+    for button, is_kept in (("Keep My Edits", True), ("Take the File's", False)):
+        answers.add(path, asked("would lose the modifier 'Sculpt'", button))
+        choose(qtbot, "import_assets")
+        assert (len(bpy.data.objects["Rock"].data.polygons) == 6) == is_kept
 
 
 def test_lods_are_generated_in_the_scene_and_in_files(qtbot, answers, bpy, monkeypatch):

@@ -1,9 +1,11 @@
 """The source control commands, against a real Subversion server."""
 
+from dataclasses import replace
+
 import pytest
 
 import tannery
-from blender_scenes import cube, export
+from blender_scenes import cube, export, save_teammates_edit
 from menu_tools import asked, cells, choose, filled, pick_row, refused, report
 from qt_tools import click, settle
 from source_control.teams import SubversionTeam, alone, save, share
@@ -64,3 +66,21 @@ def test_submit_exports_first_and_a_held_file_is_saved_apart(qtbot, answers, bpy
     answers.add(asked("held by bruno", "Save As..."), ada / "Mine")
     choose(qtbot, "export_selected")
     assert gamex.read(ada / "Mine.gamex.glb").asset.pieces[0].mesh.positions.max() == 3
+
+
+def test_an_export_that_is_out_of_date_fetches_and_then_asks_which_stays(qtbot, answers, bpy, team):
+    ada = tannery.open_project(team.be("ada"))
+    (path,) = export(bpy, crate := cube(bpy, "Crate"))
+    tannery.submit("A crate")
+    operations.get_latest([team.be("bruno")], alone)
+    operations.lock([theirs := team.root / path.relative_to(ada)])
+    save_teammates_edit(theirs, lambda piece: replace(piece, properties={"by": "bruno"}))
+    operations.submit([theirs], "Signed", alone)
+    team.be("ada")
+    crate.data.vertices[7].co.x = 3
+    answers.add(asked("out of date", "Get Latest"))
+    choose(qtbot, "export_selected")
+    assert path.read_bytes() == theirs.read_bytes() and crate.data.vertices[7].co.x == 3
+    answers.add(asked("changed on disk", "Replace the File"))
+    choose(qtbot, "export_selected")
+    assert gamex.read(path).asset.pieces[0].mesh.positions.max() == 3

@@ -2,6 +2,7 @@
 
 import pytest
 
+from menu_tools import filled, report
 from tannery import gamex
 from tannery.conformance import samples
 from tannery.model import Asset
@@ -87,7 +88,7 @@ def test_a_list_is_filled_pruned_and_gives_a_unique_character(artist, studio):
     assert read_list(studio.library, "Cast.list.wsk").dnas == [studio.root / "Adam.item.wsk"]
 
 
-def test_a_list_is_built_and_a_broken_member_is_named(studio, qtbot, answers, heard):
+def test_a_list_is_built_and_a_broken_member_is_named(studio, qtbot, answers):
     for asset in (
         Asset("Rig", skeleton=samples.skeleton()),
         samples.part("Tee", studio.root / "Rig.gamex.glb"),
@@ -103,6 +104,6 @@ def test_a_list_is_built_and_a_broken_member_is_named(studio, qtbot, answers, he
     artist = Artist(qtbot, answers)
     artist.open("Cast")
     assert rows_of(artist.page.members.tree)[1][:2] == ("Gone", "Broken")
-    artist.click("Build...", form("Build", Render_a_contact_sheet=False))
+    artist.click("Build...", filled("Build", sheet=False))
     assert (studio.root / "build/Cast/Ann.glb").is_file()
-    assert any(each.text.startswith("Gone: The DNA") for each in heard)
+    assert [row[:2] for row in report("Build Characters")] == [["Ann", "built"], ["Gone", "failed"]]

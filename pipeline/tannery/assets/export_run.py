@@ -33,6 +33,7 @@ class ExportRun:
     scene: Scene
     folder: Path | None = None  # for new assets
     overwrite: bool = False
+    accept_losses: bool = False  # as `overwrite` does, but a file that changed on disk stays
     written: list[Path] = field(default_factory=list)
     refused: list[Path] = field(default_factory=list)
     image_files: dict[Image, Path] = field(default_factory=dict)  # of the asset that was stored last
@@ -53,10 +54,13 @@ class ExportRun:
         try:
             export()
         except Exception as error:
-            refusal = as_tannery_error(error, path, "exported")
-            fix = _CONFLICT_FIX if isinstance(error, storing.FileTaken) else refusal.fix
+            problem = as_tannery_error(error, path, "exported")
+            fix = _CONFLICT_FIX if isinstance(error, storing.FileTaken) else problem.fix
             fix = " ".join(filter(None, [fix, self._recover(path, unsaved)]))
-            notify("error", TanneryError(refusal.cause, refusal.file, refusal.place, fix))
+            notify(
+                "error",
+                TanneryError(problem.cause, problem.file, problem.place, fix, refusal=problem.refusal),
+            )
             self.refused.append(path)
             return False
         return True

@@ -48,4 +48,5 @@ class ImportRun:
 
 def notify_kept(path: Path) -> None:
     fix = "Export it, or import it with discard_edits=True."
-    notify("warning", TanneryError("the scene's copy has unexported edits, so it is kept", path, fix=fix))
+    cause = "the scene's copy has unexported edits, so it is kept"
+    notify("warning", TanneryError(cause, path, fix=fix, refusal="scene_edits"))

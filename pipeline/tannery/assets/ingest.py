@@ -164,6 +164,7 @@ class Ingest:
                     f"the file exists and differs, so '{asset.name}' of {source.name} is left out",
                     path,
                     fix=fix,
+                    refusal="file_taken" if first == source else None,
                 ),
             )
             return False

@@ -36,7 +36,7 @@ def export_pieces(run: ExportRun, asset: SceneAsset, path: Path) -> None:
             return
     if len({scene.nodes[node].skeleton for node in asset.pieces} - {None}) > 1:
         raise TanneryError("its pieces use several skeletons", path, fix="Bind them all to one.")
-    if path == asset.path and not run.overwrite:
+    if path == asset.path and not (run.overwrite or run.accept_losses):
         _require_hidden_faces(scene, shown, path)
         if asset.skeleton is None:
             _require_no_skeleton(run, record, path)
@@ -104,7 +104,12 @@ def _require_no_skeleton(run: ExportRun, record: Record | None, path: Path) -> N
     original = run.scene.files.original(record)
     if original and original.skeleton_path:
         cause = f"in this scene it is no longer bound to the skeleton {original.skeleton_path.name}"
-        raise TanneryError(cause, path, fix="Bind it again, or make it a static asset with overwrite=True.")
+        raise TanneryError(
+            cause,
+            path,
+            fix="Bind it again, or make it a static asset with overwrite=True.",
+            refusal="export_loses",
+        )
 
 
 def _require_hidden_faces(scene: Scene, shown: dict[Node, ShownPiece], path: Path) -> None:
@@ -113,7 +118,7 @@ def _require_hidden_faces(scene: Scene, shown: dict[Node, ShownPiece], path: Pat
         if DELETED_BY_HIDING in current.prints["limitations"] and DELETED_BY_HIDING not in accepted:
             cause = f"'{current.piece.name}' has lost {DELETED_BY_HIDING}"
             fix = "Undo that or import it again. To export it without them, use overwrite=True."
-            raise TanneryError(cause, path, fix=fix)
+            raise TanneryError(cause, path, fix=fix, refusal="export_loses")
 
 
 def _report_moved_joints(run: ExportRun, node: Node, stored: Skeleton, part: Asset, path: Path) -> None:

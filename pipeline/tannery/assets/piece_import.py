@@ -69,7 +69,10 @@ def import_pieces(
         if not run.discard_edits:
             cause = f"the scene's copy is kept, because updating it would lose {lost}"
             raise WouldLose(
-                cause, template.path, fix="Duplicate it to keep that, and import with discard_edits=True."
+                cause,
+                template.path,
+                fix="Duplicate it to keep that, and import with discard_edits=True.",
+                refusal="import_loses",
             )
         notify("warning", f"{template.path} replaces what no file holds: {lost}.")
     lod_nodes.note_levels(scene, nested, {name: node for name, node in nodes.items() if name}, seen, True)

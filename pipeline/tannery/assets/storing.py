@@ -49,6 +49,7 @@ def store(
         raise FileTaken(
             "the file changed on disk since it was imported" if expected else "another asset has this file",
             path,
+            refusal="changed_on_disk" if expected else "file_taken",
         )
     # Textures first: if the process dies in between, the old asset still has all of its own.
     return asset, content, history.save_all(project, {**plan.files, path: data})

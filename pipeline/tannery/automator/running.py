@@ -27,6 +27,7 @@ from tannery.project.files import write_atomically
 from tannery.project.notifications import Notification, notify
 from tannery.project.paths import PathLike, files_in, matching, resolve
 from tannery.project.source_control import one_command
+from tannery.project.tracking import Track, untracked
 
 _REPORT_ENDING = ".report.html"
 
@@ -73,7 +74,9 @@ def run_jobs(
     return run
 
 
-def process_job(path: PathLike, *, text: str | None = None, only: int | None = None) -> list[ClipResult]:
+def process_job(
+    path: PathLike, *, text: str | None = None, only: int | None = None, track: Track = untracked
+) -> list[ClipResult]:
     """Every clip of a job, made in this process and saved nowhere. Raises if the job cannot be read.
 
     `text` stands in for the file's own, and `only` is the index of the one clip to make.
@@ -82,12 +85,14 @@ def process_job(path: PathLike, *, text: str | None = None, only: int | None = N
     job = read_job(resolve(path), steps, text)
     plan = Planner(steps).plan(job if only is None else replace(job, clips=(job.clips[only],)))
     results = []
-    for clip, task in zip(plan.job.clips, plan.tasks, strict=True):
-        outcome = attempt(0, process, task) if isinstance(task, ClipTask) else Outcome(0, error=task)
-        warnings, made = _texts(outcome.notifications, clip.name, "warning", "error"), outcome.value
-        motion, base = (made.motion, made.base) if made else (None, None)
-        results.append(ClipResult(clip.name, outcome.error, tuple(warnings), motion, base))
-    forget_take()
+    try:
+        for clip, task in zip(track(plan.job.clips, "Animating"), plan.tasks, strict=True):
+            outcome = attempt(0, process, task) if isinstance(task, ClipTask) else Outcome(0, error=task)
+            warnings, made = _texts(outcome.notifications, clip.name, "warning", "error"), outcome.value
+            motion, base = (made.motion, made.base) if made else (None, None)
+            results.append(ClipResult(clip.name, outcome.error, tuple(warnings), motion, base))
+    finally:
+        forget_take()
     return results
 
 

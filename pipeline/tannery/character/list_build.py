@@ -168,4 +168,4 @@ def _add_sheet(
         result.leftovers += spare
     except TanneryError as error:
         cause = f"the contact sheet is not made: {error.cause}"
-        result.sheet_error = TanneryError(cause, error.file, error.place, error.fix)
+        result.sheet_error = TanneryError(cause, error.file, error.place, error.fix, refusal=error.refusal)

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from tannery.animation import Motion, in_host, read_motion
 from tannery.animation.humanoid import JointMap
 from tannery.animation.joint_map import joint_map_file, read_joint_map
 from tannery.console.session import current_project, resolve_path
-from tannery.dcc_helpers import Node, current_host
+from tannery.dcc_helpers import Host, Node, current_host
 from tannery.errors import TanneryError, suggest
 from tannery.project import notifications
 from tannery.project.notifications import notify
 from tannery.project.paths import PathLike
+
+if TYPE_CHECKING:
+    from tannery.automator.results import ClipResult
 
 
 def adjustment_blend(layer: str | None = None, *, method: in_host.Method = "auto") -> None:
@@ -71,8 +74,12 @@ def apply_motion(motion: Motion | PathLike, *, base: Motion | None = None) -> st
 
     It is retargeted if need be. With a `base`, what the motion adds to that is an editable layer.
     """
-    host, rig = current_host(), selected_rig()
-    motion = motion if isinstance(motion, Motion) else read_motion(resolve_path(motion))
+    rig = selected_rig()
+    return put_motion(rig, motion if isinstance(motion, Motion) else read_motion(resolve_path(motion)), base)
+
+
+def put_motion(rig: Node, motion: Motion, base: Motion | None = None) -> str:
+    host = _host_of(rig)
     with host.transaction("Apply Motion"):
         return in_host.put_on_rig(host, rig, motion, base, _joint_map())
 
@@ -81,10 +88,14 @@ def animate(job: PathLike) -> list[str]:
     """Runs a job onto the selected rig and not into files, with each clip's corrections as a layer."""
     from tannery.automator.running import process_job
 
-    host, rig, names = current_host(), selected_rig(), []
+    rig = selected_rig()
     with notifications.collected():
         results = process_job(resolve_path(job))
-    joint_map = _joint_map()
+    return put_clips(rig, results)
+
+
+def put_clips(rig: Node, results: list[ClipResult]) -> list[str]:
+    host, joint_map, names = _host_of(rig), _joint_map(), []
     with host.transaction("Animate"):
         for result in results:
             for warning in result.warnings:
@@ -108,6 +119,14 @@ def selected_rig() -> Node:
             f"{len(rigs)} rigs are selected", fix="Select one skeleton, or a part that is bound to it."
         )
     return rigs.pop()
+
+
+def _host_of(rig: Node) -> Host:
+    """The scene may have changed while the motion was made in the background."""
+    host = current_host()
+    if rig not in host.nodes():
+        raise TanneryError("the rig is no longer in the scene", fix="Select a rig, and try again.")
+    return host
 
 
 def _joint_map() -> JointMap:

@@ -88,7 +88,10 @@ def save_generated(project: Project, files: Mapping[Path, bytes], overwrite: boo
     for path in made:
         if not overwrite and found[path] not in (None, made[path], digest(files[path])):
             raise TanneryError(
-                "the file was edited since it was made", path, fix="Choose another name, or pass --overwrite."
+                "the file was edited since it was made",
+                path,
+                fix="Choose another name, or pass --overwrite.",
+                refusal="hand_work",
             )
     changed = [path for path, data in files.items() if found[path] != digest(data)]
     # Whether something that can be made again belongs on the server is for the team to say, so none is added.

@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from tannery.errors import TanneryError
+from tannery.errors import Refusal, TanneryError
 
 Level = Literal["info", "warning", "error"]
 
@@ -24,6 +24,7 @@ class Notification:
     # Of a TanneryError, so that a window can turn a refusal into a question.
     file: Path | None = field(default=None, compare=False, repr=False)
     cause: str = field(default="", compare=False, repr=False)
+    refusal: Refusal | None = field(default=None, compare=False, repr=False)
     time: datetime = field(default_factory=datetime.now, compare=False, repr=False)
 
     def __str__(self) -> str:
@@ -36,8 +37,10 @@ _listeners: list[tuple[Listener, threading.Thread]] = []
 
 
 def notify(level: Level, message: object) -> None:
-    about = (message.file, message.cause) if isinstance(message, TanneryError) else (None, "")
-    notification = Notification(level, str(message), *about)
+    if isinstance(message, TanneryError):
+        notification = Notification(level, str(message), message.file, message.cause, message.refusal)
+    else:
+        notification = Notification(level, str(message))
     _history.append(notification)
     pass_on(notification)
 

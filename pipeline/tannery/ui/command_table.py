@@ -167,6 +167,14 @@ COMMANDS = (
         "animation:apply_take",
     ),
     Command(
+        "apply_job",
+        "Apply Job...",
+        "Put all clips of an Automator job on the selected rig, with their corrections as layers",
+        "playlist_play",
+        "Animation",
+        "animation:apply_job",
+    ),
+    Command(
         "play_clip",
         "Play Clip...",
         "Choose the clip that plays on the selection",

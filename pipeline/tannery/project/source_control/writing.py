@@ -18,7 +18,9 @@ from tannery.project.source_control.session import is_shared, named, one_command
 def obstacle(file: FileStatus) -> TanneryError | None:
     """Why the file may be neither written nor submitted."""
     if file.holder:
-        return TanneryError(f"it is held by {file.holder}", file.path, fix="Ask them to submit or revert it.")
+        return TanneryError(
+            f"it is held by {file.holder}", file.path, fix="Ask them to submit or revert it.", refusal="held"
+        )
     if not file.out_of_date:
         return None
     cause = (
@@ -26,7 +28,9 @@ def obstacle(file: FileStatus) -> TanneryError | None:
         if file.is_tracked
         else "the server has a file of this name"
     )
-    return TanneryError(f"it is out of date: {cause}", file.path, fix=way_to_latest(file))
+    return TanneryError(
+        f"it is out of date: {cause}", file.path, fix=way_to_latest(file), refusal="out_of_date"
+    )
 
 
 def way_to_latest(file: FileStatus) -> str:

@@ -8,10 +8,13 @@ from qtpy.QtWidgets import QComboBox, QTreeWidget
 
 from tannery.animation import Motion, write_motion
 from tannery.animation.in_host import Method
+from tannery.automator.job import SUFFIX
+from tannery.automator.results import ClipResult
+from tannery.automator.running import process_job
 from tannery.console import animation
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
-from tannery.ui import dialogs, progress, tables
+from tannery.ui import dialogs, progress, tables, wording
 from tannery.ui.actions import common, takes
 from tannery.ui.form_dialog import FormDialog
 from tannery.ui.guarding import guarded
@@ -38,15 +41,27 @@ def blend_layer() -> None:
 
 
 def apply_take() -> None:
-    animation.selected_rig()
+    rig = animation.selected_rig()
     dialog = takes.take_dialog("apply_take", "Apply", "motion_play_outline")
 
     def apply(motion: Motion) -> None:
         with progress.busy():
-            notify("info", f"The rig plays the new clip '{animation.apply_motion(motion)}'.")
+            notify("info", f"The rig plays the new clip '{animation.put_motion(rig, motion)}'.")
 
     if read := dialog.ask(lambda: takes.take_reader(dialog)):
         progress.run("Reading the take", lambda _task: read(), apply, writes=False)
+
+
+def apply_job() -> None:
+    rig = animation.selected_rig()
+
+    def apply(results: list[ClipResult]) -> None:
+        with progress.busy():
+            names = animation.put_clips(rig, results)
+        notify("info", f"The rig has {wording.count(len(names), 'new clip')}. Play Clip chooses among them.")
+
+    if jobs := common.pick_files("Apply Job", f"Jobs (*{SUFFIX})", many=False):
+        progress.run("Animating", lambda task: process_job(jobs[0], track=task.track), apply, writes=False)
 
 
 def play_clip() -> None:

@@ -10,7 +10,7 @@ from tannery.assets.exporter import Exporter
 from tannery.assets.scene import Scene, SceneAsset
 from tannery.console import assets
 from tannery.console.session import current_scene, selected_assets
-from tannery.errors import TanneryError
+from tannery.errors import Refusal, TanneryError
 from tannery.project.notifications import Notification, notify, pass_on
 from tannery.ui import application, dialogs, progress, wording
 from tannery.ui.actions import common, source_control
@@ -22,13 +22,19 @@ _SAVE_AS, _REPLACE, _TAKE, _ANYWAY, _LATEST = (
     "Export Anyway",
     "Get Latest",
 )
-# By words of the refusal: what to add to it, and the answers.
-_QUESTIONS = {
-    "changed on disk": ("Either version is kept, for Restore.", [_SAVE_AS, _REPLACE, _TAKE]),
-    "another asset has this file": ("Replacing it keeps a backup.", [_SAVE_AS, _REPLACE]),
-    "it is held by": ("Ask them to submit or revert it. Your work is in a recovery file.", [_SAVE_AS]),
-    "it is out of date": ("Your edits stay in the scene, and are in a recovery file.", [_LATEST, _SAVE_AS]),
-    "overwrite=True": ("Exporting it anyway keeps a backup.", [_ANYWAY]),
+# What to add to each refusal, and the answers.
+_QUESTIONS: dict[Refusal, tuple[str, list[str]]] = {
+    "changed_on_disk": ("Either version is kept, for Restore.", [_SAVE_AS, _REPLACE, _TAKE]),
+    "file_taken": ("Replacing it keeps a backup.", [_SAVE_AS, _REPLACE]),
+    "held": ("Ask them to submit or revert it. Your work is in a recovery file.", [_SAVE_AS]),
+    "out_of_date": ("Your edits stay in the scene, and are in a recovery file.", [_LATEST, _SAVE_AS]),
+    "export_loses": ("Exporting it anyway keeps a backup.", [_ANYWAY]),
+}
+_IMPORT_QUESTIONS: dict[Refusal, str] = {
+    "scene_edits": "The scene has edits that are not exported:\n\n{files}\n\n"
+    "If you take the file's version, they go to a recovery file, for Restore.",
+    "import_loses": "This is not updated yet:\n\n{causes}\n\n"
+    "No recovery file can hold that. To keep it, duplicate the object first.",
 }
 
 
@@ -38,16 +44,15 @@ def import_assets() -> None:
 
 
 def import_files(files: list[Path]) -> None:
-    with progress.busy(), common.holding_back(lambda each: "Export it, or import" in each.text) as refusals:
+    with progress.busy(), common.holding_back(*_IMPORT_QUESTIONS) as refusals:
         imported = assets.import_assets(files)
-    if edited := common.files_of(refusals):
-        text = (
-            f"The scene has edits that are not exported:\n\n{common.named(edited)}\n\n"
-            "If you take the file's version, they go to a recovery file, for Restore."
-        )
+    for kind, question in _IMPORT_QUESTIONS.items():
+        if not (kept := [each for each in refusals if each.refusal == kind]):
+            continue
+        text = question.format(files=common.named(common.files_of(kept)), causes=_causes(kept))
         if dialogs.ask(None, "Import Assets", text, ["Keep My Edits", _TAKE]) == _TAKE:
             with progress.busy():
-                imported += assets.import_assets(edited, discard_edits=True)
+                imported += assets.import_assets(common.files_of(kept), discard_edits=True)
     if imported:
         notify("info", f"Imported {wording.count(len(set(imported)), 'asset')}.")
 
@@ -68,37 +73,42 @@ def save_as() -> None:
 
 
 def export(
-    scene: Scene, chosen: list[SceneAsset], target: Path | None = None, overwrite: bool = False
+    scene: Scene,
+    chosen: list[SceneAsset],
+    target: Path | None = None,
+    overwrite: bool = False,
+    accept_losses: bool = False,
 ) -> None:
-    exporter = Exporter(scene, target and target.parent, overwrite)
-    is_refusal = (lambda each: False) if overwrite else (lambda each: bool(_kind(each)))
-    with progress.busy(), common.holding_back(is_refusal) as refusals:
+    exporter = Exporter(scene, target and target.parent, overwrite, accept_losses)
+    with progress.busy(), common.holding_back(*_QUESTIONS) as refusals:
         written = exporter.export(chosen, target)
     if written:
         application.events().files_changed.emit()
     elif not exporter.refused:
         notify("info", "There is nothing to export: the files are up to date.")
-    for kind in dict.fromkeys(map(_kind, refusals)):
-        _settle(kind, [each for each in refusals if _kind(each) == kind], chosen, target)
+    for kind in _QUESTIONS:
+        if alike := [each for each in refusals if each.refusal == kind]:
+            _settle(kind, alike, chosen, target)
 
 
-def _kind(refusal: Notification) -> str:
-    return next((words for words in _QUESTIONS if words in refusal.text), "")
+def _causes(refusals: list[Notification]) -> str:
+    return wording.listed([f"{wording.short(each.file)}: {each.cause}." for each in refusals if each.file])
 
 
-def _settle(kind: str, refusals: list[Notification], chosen: list[SceneAsset], target: Path | None) -> None:
+def _settle(
+    kind: Refusal, refusals: list[Notification], chosen: list[SceneAsset], target: Path | None
+) -> None:
     scene, files = current_scene(), common.files_of(refusals)
     concerned = [asset for asset in chosen if target or any(_writes(scene, asset, file) for file in files)]
     is_one = len(concerned) == 1 and bool(concerned[0].pieces)
     advice, answers = _QUESTIONS[kind]
     answers = [each for each in answers if each != _SAVE_AS or is_one] if concerned else []
-    lines = [f"{wording.short(each.file)}: {each.cause}." for each in refusals if each.file]
-    text = f"This is not exported yet:\n\n{wording.listed(lines)}\n\n{advice}"
+    text = f"This is not exported yet:\n\n{_causes(refusals)}\n\n{advice}"
     answer = dialogs.ask(None, "Export", text, answers) if answers else None
     if answer == _SAVE_AS and _save_as(scene, concerned[0]):
         return
     if answer in (_REPLACE, _ANYWAY):
-        export(scene, concerned, target, overwrite=True)
+        export(scene, concerned, target, overwrite=answer == _REPLACE, accept_losses=True)
     elif answer == _TAKE:
         with progress.busy():
             assets.import_assets(files, discard_edits=True)

@@ -25,6 +25,7 @@ from tannery.ui.guarding import guarded
 from tannery.ui.report_window import Row, show_report
 from tannery.ui.tasks import Task
 from tannery.wolfskin import Library
+from tannery.wolfskin.dna_list import name_of
 from tannery.wolfskin.listing import LIST_ENDING
 
 _TITLE = "Build Characters"
@@ -41,11 +42,13 @@ class _Order:
     sheet: bool
 
 
-def build() -> None:
+def build(start: Path | None = None) -> None:
+    """`start` is the DNA or list that the dialog opens with."""
     project = common.project()
     dialog = FormDialog("build", "Build", "hammer_wrench")
-    source = dialog.browse("source", "file", f"DNAs and lists (*.item.wsk *{LIST_ENDING})")
-    dialog.browse("folder", "folder", start=project.root / "build")
+    source = dialog.browse("source", "file", f"DNAs and lists (*.item.wsk *{LIST_ENDING})", start)
+    into = dialog.browse("folder", "folder")
+    suggested = ""
     dialog.browse("clips", "files", common.ASSETS)
     endings, sheet = dialog.child(QComboBox, "format"), dialog.child(QCheckBox, "sheet")
     endings.addItems([".glb", *HOST_FORMATS])
@@ -54,6 +57,11 @@ def build() -> None:
         return source.text().strip(' "').lower().endswith(LIST_ENDING)
 
     def follow_source() -> None:
+        nonlocal suggested
+        if into.text() == suggested:
+            # Each list has a contact sheet, and so a folder of its own.
+            name = name_of(Path(source.text().strip(' "').replace("\\", "/"))) if is_list() else ""
+            into.setText(suggested := wording.short(project.root / "build" / name))
         endings.setEnabled(not is_list())
         endings.setCurrentIndex(0 if is_list() else endings.currentIndex())
         sheet.setEnabled(is_list())
@@ -114,7 +122,8 @@ def _build_list(order: _Order, overwrite: bool) -> None:
         )
 
     def done(result: ListBuild) -> None:
-        edited = [each.output for each in result.members if common.needs_consent(each.error)]
+        errors = [*(each.error for each in result.members), result.sheet_error]
+        edited = [file for error in errors if (file := common.edited_by_hand(error))]
         if edited and not overwrite and common.may_replace(_TITLE, edited):
             _build_list(order, overwrite=True)
         else:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from tannery import gamex
 from tannery.console.session import current_project, current_scene
 from tannery.dcc_helpers import host_is_running
-from tannery.errors import TanneryError
+from tannery.errors import Refusal, TanneryError
 from tannery.project import notifications
 from tannery.project.notifications import Notification
 from tannery.project.project import Project
@@ -60,21 +60,21 @@ def pick_files(title: str, kinds: str, many: bool = True) -> list[Path]:
     return files
 
 
-def needs_consent(message: object) -> bool:
-    """The pipeline names the way to insist wherever there is one."""
-    return any(way in str(message) for way in ("--overwrite", "overwrite=True", "discard_edits=True"))
+def edited_by_hand(error: BaseException | None) -> Path | None:
+    """The generated file that was kept, if that is what the error is about."""
+    return error.file if isinstance(error, TanneryError) and error.refusal == "hand_work" else None
 
 
 @contextmanager
-def holding_back(is_refusal: Callable[[Notification], bool] = needs_consent) -> Iterator[list[Notification]]:
-    """The block's refusals, for a question. Its other messages show as it ends."""
+def holding_back(*kinds: Refusal) -> Iterator[list[Notification]]:
+    """The block's refusals of these kinds, for a question. Its other messages show as it ends."""
     refusals: list[Notification] = []
     try:
         with notifications.collected() as heard:
             yield refusals
     finally:
         for each in heard:
-            if each.file and is_refusal(each):
+            if each.file and each.refusal in kinds:
                 refusals.append(each)
             else:
                 notifications.pass_on(each)
@@ -99,9 +99,9 @@ def generate(
     """`work` is run again, and told to overwrite, if it meets hand work and the artist agrees."""
 
     def failed(error: BaseException) -> None:
-        if overwrite or not (isinstance(error, TanneryError) and error.file and needs_consent(error)):
+        if overwrite or not (edited := edited_by_hand(error)):
             report(error)
-        elif may_replace(label, [error.file]):
+        elif may_replace(label, [edited]):
             generate(label, work, on_done, overwrite=True)
 
     progress.run(label, lambda task: work(task, overwrite), on_done, failed)

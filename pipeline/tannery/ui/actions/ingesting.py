@@ -34,7 +34,7 @@ def ingest() -> None:
 def _run(scenes: list[Path], folder: Path, overwrite: bool) -> None:
     def work(task: Task) -> tuple[Ingest, list[Notification]]:
         run = Ingest(folder, overwrite)
-        with common.holding_back() as refusals, one_command():
+        with common.holding_back("file_taken") as refusals, one_command():
             for scene in task.track(scenes, "Ingesting"):
                 run.add(scene)
         return run, refusals

@@ -58,13 +58,10 @@ def _ask(subject: str) -> _Wish | None:
     borders.addItems(list(_BORDERS))
 
     def read() -> _Wish:
-        shares = _numbers(dialog.text("ratios"), "none", "Type each level's share, such as 50% 25%")
-        # Nobody means 50 times the triangles.
-        ratios = (
-            None
-            if shares is None
-            else [each / 100 if each >= 1 else each for each in shares if each is not None]
+        shares = _numbers(
+            dialog.text("ratios"), "none", "Type each level's share, such as 50% 25%", shares=True
         )
+        ratios = None if shares is None else [each for each in shares if each is not None]
         metres = _numbers(dialog.text("distances"), "auto", "Type each level's metres, such as 10 25")
         chosen = reducer.currentText() if reducer.currentIndex() else None
         plan = levels.Plan(ratios, chosen, _BORDERS[borders.currentText()]).checked()
@@ -73,14 +70,17 @@ def _ask(subject: str) -> _Wish | None:
     return dialog.ask(read)
 
 
-def _numbers(text: str, blank: str, help_text: str) -> list[float | None] | None:
+def _numbers(text: str, blank: str, help_text: str, shares: bool = False) -> list[float | None] | None:
     """A comma parts numbers, except in such as 0,5."""
     words = re.sub(r"\b0,(?=\d)", "0.", re.sub(r"\s*(%|m\b)", r"\1", text.lower())).replace(",", " ").split()
+
+    def number(word: str) -> float:
+        value = float(word.rstrip("%m"))
+        # Nobody means 50 times the triangles.
+        return value / 100 if "%" in word or (shares and value > 1) else value
+
     try:
-        return [
-            None if word == blank else float(word.rstrip("%m")) / (100 if "%" in word else 1)
-            for word in words
-        ] or None
+        return [None if word == blank else number(word) for word in words] or None
     except ValueError:
         raise TanneryError(help_text) from None
 

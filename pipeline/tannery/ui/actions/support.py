@@ -16,13 +16,14 @@ def notifications() -> None:
 
 
 def doctor() -> None:
-    projects.reopen_last()
+    # The last project is not opened, since it may be the very thing that is broken.
     project = current_project()
+    folder = project.root if project else next(iter(projects.recent()), Path.home())
 
     def work(_task: Task) -> list[Row]:
         from tannery_install.hosts.doctor import examine
 
-        findings = examine(project.root if project else Path.home())
+        findings = examine(folder)
         return [
             Row([each.topic, f"{each.text} {each.fix or ''}".strip()], each.severity) for each in findings
         ]

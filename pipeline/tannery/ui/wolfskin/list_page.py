@@ -9,11 +9,11 @@ from qtpy.QtWidgets import QCheckBox
 from tannery.errors import TanneryError
 from tannery.project.paths import file_name
 from tannery.ui import application, dialogs
+from tannery.ui.actions import building
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.draft_editor import DraftEditor, Drafts
 from tannery.ui.wolfskin.edit_dialog import EditDialog, required
 from tannery.ui.wolfskin.editor import Desk
-from tannery.ui.wolfskin.list_page_building import ask_and_build
 from tannery.ui.wolfskin.plain_words import counted, look_words, plain
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
 from tannery.wolfskin import ListDocument
@@ -113,7 +113,7 @@ class ListPage(DraftEditor):
 
     def _build(self) -> None:
         if self._is_saved("Build"):
-            ask_and_build(self)
+            building.build(self.document.path)
 
     def _is_saved(self, title: str) -> bool:
         if self.document.modified:
