@@ -32,23 +32,26 @@ def _build_when_idle() -> None:
 
 def _build() -> None:
     with reporting():
-        if int(rt.maxVersion()[7]) < 2025:
-            _fill_menu_man()
-            return
-        owner = rt.Name("tanneryMenus")
-        rt.callbacks.removeScripts(id=owner)
-        rt.callbacks.addScript(rt.Name("cuiRegisterMenus"), _fill_cui_menu, id=owner)
-        # Max has built its menus by now. Loading them again calls back.
-        manager = rt.maxOps.GetICuiMenuMgr()
-        manager.LoadConfiguration(manager.GetCurrentConfiguration())
+        _build_menu()
+    with reporting():
+        from tannery_max import toolbar
+
+        toolbar.fill()
 
 
-def _sections() -> list[menu_layout.Section]:
-    """With their macros defined. Another host may have pinned a job since the last time."""
+def _build_menu() -> None:
     sections = menu_layout.sections()
     for command in (command for section in sections for command in section.commands):
         macros.define(command)
-    return sections
+    if int(rt.maxVersion()[7]) < 2025:
+        _fill_menu_man(sections)
+        return
+    owner = rt.Name("tanneryMenus")
+    rt.callbacks.removeScripts(id=owner)
+    rt.callbacks.addScript(rt.Name("cuiRegisterMenus"), lambda: _fill_cui_menu(sections), id=owner)
+    # Max has built its menus by now. Loading them again calls back.
+    manager = rt.maxOps.GetICuiMenuMgr()
+    manager.LoadConfiguration(manager.GetCurrentConfiguration())
 
 
 def _title(command: registry.Command) -> str:
@@ -60,10 +63,10 @@ def _guid(name: str) -> str:
     return str(uuid.uuid5(_GUIDS, name))
 
 
-def _fill_cui_menu() -> None:
+def _fill_cui_menu(sections: list[menu_layout.Section]) -> None:
     with reporting():
         menu = rt.callbacks.notificationParam().mainMenuBar.CreateSubMenu(_guid("menu"), TITLE)
-        for section in _sections():
+        for section in sections:
             if section.follows_a_line:
                 menu.CreateSeparator(_guid(f"line {section.title}"))
             parent = menu.CreateSubMenu(_guid(section.title), section.title) if section.is_submenu else menu
@@ -73,9 +76,9 @@ def _fill_cui_menu() -> None:
                 parent.CreateAction(_guid(name), _MACRO_TABLE, action, title=_title(command))
 
 
-def _fill_menu_man() -> None:
+def _fill_menu_man(sections: list[menu_layout.Section]) -> None:
     menu = _emptied_menu()
-    for section in _sections():
+    for section in sections:
         parent = menu
         if section.follows_a_line:
             menu.addItem(rt.menuMan.createSeparatorItem(), _AT_THE_END)

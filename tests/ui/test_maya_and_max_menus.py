@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from qtpy.QtCore import QCoreApplication
-from qtpy.QtWidgets import QDialog
+from qtpy.QtCore import QCoreApplication, QEvent, Qt
+from qtpy.QtWidgets import QDialog, QToolBar
 
 from fakes.max_session import running_max
 from fakes.maya_session import running_maya
@@ -125,6 +125,36 @@ def test_maxs_menu_comes_once_and_follows_pinned_jobs(pymxs, ran, heard):
     QCoreApplication.processEvents()
     assert len(list(actions(pymxs.menus.menu_bar()))) == len(ids())
     assert len(pymxs.menus.menu_man.menus) == menus
+
+
+@pytest.mark.parametrize("pymxs", [2025], indirect=True)
+def test_maxs_toolbar_follows_pinned_jobs_and_remembers_being_hidden(pymxs, ran, heard):
+    def started():
+        register("max")
+        QCoreApplication.processEvents()
+        (bar,) = window.findChildren(QToolBar)
+        return bar
+
+    def restarted(bar):
+        bar.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        return started()
+
+    window = importlib.import_module("qtmax").GetQMaxMainWindow()
+    started()
+    registry.pin_job(JOB)
+    bar = started()
+    for action in bar.actions():
+        bar.widgetForAction(action).click()
+    assert ran == ids(on_shelf=True) and ran[-1] == f"job:{JOB}" and not heard
+    window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, bar)
+    bar.topLevelChanged.emit(False)
+    bar = restarted(bar)
+    assert window.toolBarArea(bar) == Qt.ToolBarArea.LeftToolBarArea and not bar.isHidden()
+    window.show()
+    bar.toggleViewAction().trigger()
+    window.hide()
+    assert restarted(bar).isHidden()
 
 
 def test_batch_max_gets_nothing(pymxs):
