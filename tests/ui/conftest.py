@@ -3,6 +3,7 @@ from qtpy.QtWidgets import QDialog
 
 import tannery
 from qt_tools import Answers, settle
+from source_control.teams import SubversionTeam
 from tannery.project import notifications
 from tannery.ui import application, guarding, preferences, tasks, theme, tool_window
 
@@ -47,3 +48,14 @@ def answers(monkeypatch):
 def project(root, tools):
     """An empty project that is open, with no host."""
     return tannery.open_project(root)
+
+
+@pytest.fixture
+def team(tmp_path, monkeypatch):
+    """Ada and Bruno, on a real Subversion server."""
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.delenv("TANNERY_SOURCE_CONTROL", raising=False)
+    team = SubversionTeam(tmp_path.resolve(), monkeypatch)
+    with team.cleanup:
+        team.start()
+        yield team

@@ -14,12 +14,15 @@ from fakes.max_session import running_max
 from fakes.maya_session import running_maya
 from fakes.shells import windows_in
 from qt_tools import click
+from source_control.teams import alone
 from tannery import gamex
 from tannery.conformance import samples
-from tannery.errors import TanneryError
 from tannery.lods import levels
 from tannery.lods.status import statuses
-from tannery.project.source_control import FileStatus, operations
+from tannery.model import Asset
+from tannery.project import history
+from tannery.project.project import project_for
+from tannery.project.source_control import operations
 from tannery.ui import registry, tool_window
 from tannery.ui.node_editor import window as window_module
 from ui.node_editing import Editor, write_tube
@@ -127,6 +130,9 @@ def test_in_maya_the_list_follows_the_scene_and_outlives_it(cmds, tube, qtbot):
     editor = Editor(qtbot)
     assert editor.window.parentWidget().objectName() == "MayaWindow"
     assert editor.column(2) == {"Box": "New", "Tube": "Unchanged"} and editor.window.heading.text() == "Box"
+    QTest.keyClicks(editor.window.assets.search, "changed")
+    assert editor.column(0) == {}
+    editor.window.assets.search.clear()
     editor.pick("Tube", Qt.KeyboardModifier.ControlModifier)
     assert sorted(cmds.ls(selection=True)) == ["Box", "Tube"]
     editor.window.show_findings()
@@ -195,29 +201,52 @@ def test_with_no_host_it_edits_files(no_host, project, tube, qtbot, gate):
     assert editor.kinds() == ["Generated"] * 2
 
 
-def test_it_says_who_holds_a_file_or_why_it_cannot(no_host, project, tube, qtbot, monkeypatch):
-    def status(paths, _linked):
-        assert threading.current_thread() is not threading.main_thread()
-        free = [FileStatus(path, "unchanged") for path in paths]
-        return [replace(each, holder="bruno") if each.path == tube else each for each in free]
+def test_with_no_host_a_problem_is_fixed_in_the_file_as_it_is_now(no_host, project, tube, qtbot, heard):
+    def write(scale):
+        (piece,) = gamex.read(tube).asset.pieces
+        scaled = replace(piece, transform=np.diag([scale, 1.0, 1.0, 1.0]))
+        tube.write_bytes(gamex.encode(Asset("Tube", (scaled,)), tube.parent))
 
-    def away(*_arguments):
-        raise TanneryError("the server is away")
-
-    write_tube(project / "Pipe.gamex.glb")
-    monkeypatch.setattr(operations, "status", status)
+    write(2)
     editor = Editor(qtbot)
-    assert editor.column(3) == {"Pipe": "Free", "Tube": "Held by bruno"}
-    QTest.keyClicks(editor.window.assets.search, "BRUNO props\\")
-    assert list(editor.column(0)) == ["Tube"]
-    monkeypatch.setattr(operations, "lock", (locked := []).extend)
     editor.pick("Tube")
+    editor.window.show_findings()
+    editor.wait()
+    write(3)
+    editor.click("Fix")
+    assert "changed since it was checked" in heard[-1].text and "(3, 1, 1)" in editor.problems()[0]
+    editor.click("Fix")
+    (piece,) = gamex.read(tube).asset.pieces
+    assert editor.problems() == [] and np.allclose(piece.transform, np.eye(4))
+    assert np.allclose(piece.mesh.positions, samples.sleeve().positions * [3, 1, 1], atol=1e-6)
+    assert len(history.saved_versions(project_for(tube), tube)) == 1
+    assert "Restore..." in [action.text() for action in editor.window.assets.view.actions()]
+
+
+def test_it_says_who_holds_a_file_in_subversion_or_why_it_cannot(no_host, team, qtbot, heard):
+    ada = team.be("ada")
+    files = [write_tube(ada / "props" / f"{name}.gamex.glb") for name in ("Pipe", "Tube")]
+    operations.submit(files, "Start", alone)
+    tannery.open_project(ada)
+    editor, before = Editor(qtbot), files[1].read_bytes()
+    editor.pick("Pipe")
     editor.click("Lock")
-    assert locked == [tube]
-    editor.window.assets.search.clear()
-    monkeypatch.setattr(operations, "status", away)
+    assert editor.column(3) == {"Pipe": "Held by you", "Tube": "Free"}
+
+    QTest.keyClicks(editor.window.assets.search, "BRUNO props\\")
+    operations.get_latest([team.be("bruno")], alone)
+    operations.lock([team.root / "props" / "Tube.gamex.glb"])
+    team.be("ada")
     editor.refresh()
-    assert set(editor.column(3).values()) == {"Unknown"} and "server is away" in editor.window.summary.text()
+    assert editor.column(3) == {"Tube": "Held by bruno"}
+    editor.pick("Tube")
+    editor.click("Generate LODs")
+    assert "held by bruno" in heard[-1].text and files[1].read_bytes() == before
+
+    editor.window.assets.search.clear()
+    team.go_down()
+    editor.refresh()
+    assert set(editor.column(3).values()) == {"Unknown"} and "not known who" in editor.window.summary.text()
 
 
 def test_it_opens_with_no_project_and_follows_one(no_host, root, tube, qtbot):

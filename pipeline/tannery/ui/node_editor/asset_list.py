@@ -113,19 +113,32 @@ class AssetList(QWidget):
         rows = {row.key: row for row in self.rows} if self._chosen else {}
         return [rows[key] for key in self._chosen if key in rows]
 
-    def _fill(self, *_arguments: object) -> None:
-        table, header, words = self.table, self.view.header(), self.search.text().casefold().split()
+    def show_marks(self) -> None:
+        """States and holders come in after the rows, and the search and the order may depend on them."""
+        may_depend = self.search.text() or self.view.header().sortIndicatorSection() >= COLUMNS.index("State")
+        if may_depend and self._rows_to_show() != self.table.rows:
+            self._fill()
+        self.view.viewport().update()
+
+    def _rows_to_show(self) -> list[Row]:
+        table, header = self.table, self.view.header()
+        words = self.search.text().casefold().replace("\\", "/").split()
 
         def matches(row: Row) -> bool:
-            text = " ".join(table.mark(row, column).text for column in range(len(COLUMNS))).casefold()
-            return all(word.replace("\\", "/") in text for word in words)
+            name, place, *marks = (table.mark(row, column).text.casefold() for column in range(len(COLUMNS)))
+            # Marks match from a word's start, or "changed" would find "Unchanged".
+            starts = " " + " ".join(marks).replace("\\", "/")
+            return all(word in name or word in place or f" {word}" in starts for word in words)
 
         column = header.sortIndicatorSection()
-        rows = sorted(
+        return sorted(
             filter(matches, self.rows) if words else self.rows,
             key=lambda row: table.mark(row, column).text.casefold(),
             reverse=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
         )
+
+    def _fill(self, *_arguments: object) -> None:
+        table, rows = self.table, self._rows_to_show()
         self._is_filling = True
         if rows != table.rows:
             table.beginResetModel()

@@ -15,7 +15,6 @@ from tannery.ui.node_editor.rows import Problem
 class ProblemPage(QWidget):
     def __init__(self, has_scene: bool) -> None:
         super().__init__()
-        self._has_scene = has_scene
         self._problems: list[Problem] = []
         self._texts: list[tuple[str, bool]] = []
         self.list = QListWidget()
@@ -32,7 +31,10 @@ class ProblemPage(QWidget):
             "Select", self._select, "select_search", "Select the vertices or faces at fault (double-click)"
         )
         self.fix_button = widgets.button(
-            "Fix", self._fix, "wrench_outline", "Repair it. Undo takes that back."
+            "Fix",
+            self._fix,
+            "wrench_outline",
+            f"Repair it. {'Undo' if has_scene else 'Restore'} takes that back.",
         )
         buttons, column = QHBoxLayout(), QVBoxLayout(self)
         buttons.addWidget(self.hint, 1)
@@ -40,7 +42,7 @@ class ProblemPage(QWidget):
         column.addLayout(buttons)
         for button in (self.select_button, self.fix_button):
             buttons.addWidget(button)
-            button.setVisible(has_scene)
+        self.select_button.setVisible(has_scene)
         self._show_offers()
 
     def show_problems(self, problems: Sequence[Problem], when_empty: str) -> None:
@@ -72,7 +74,7 @@ class ProblemPage(QWidget):
             self.hint.clear()
         elif not problem.fix_label:
             self.hint.setText("This one has no automatic fix.")
-        elif self._has_scene:
+        elif problem.fix:
             self.hint.setText(f"Fix: {problem.fix_label}.")
         else:
             self.hint.setText(f"In Blender, Maya or 3ds Max, the Node Editor offers: {problem.fix_label}.")

@@ -31,6 +31,7 @@ _TOOLBAR = (
     ("get_latest", "lock", "submit", "revert"),
     ("open_project",),
 )
+_ON_A_ROW = ("export_selected", "restore", "get_latest", "lock", "submit", "revert")
 _NEED_A_SELECTION = ("export_selected", "lock")
 
 
@@ -100,7 +101,7 @@ class NodeEditorWindow(ToolWindow):
         tooltip = "Look at all assets again, and ask source control"
         bar.addAction(widgets.action(self, "Refresh", self.refresh, "refresh", tooltip, "F5"))
         self.addAction(widgets.action(self, "Search", self.assets.search.setFocus, shortcut="Ctrl+F"))
-        self.assets.view.addActions([self._commands[each] for each in list(self._commands)[1:-1]])
+        self.assets.view.addActions([self._commands[each] for each in _ON_A_ROW if each in self._commands])
 
     @property
     def is_busy(self) -> bool:
@@ -198,7 +199,7 @@ class NodeEditorWindow(ToolWindow):
         first = self._survey.details.get(rows[0].key) if rows else None
         meshes = first.meshes if first else ()
         self.lod_page.show_meshes(rows[0].key if rows else None, meshes, note or "It has no mesh to reduce.")
-        self.assets.view.viewport().update()
+        self.assets.show_marks()
         self._show_summary()
 
     def _show_summary(self) -> None:
