@@ -14,6 +14,9 @@ EVENTS = ("filePostOpen", "filePostMerge", "systemPostNew", "systemPostReset", "
 
 
 class MaxShell(Shell):
+    # Held, because PySide takes the widgets below a wrapper for deleted once that is collected.
+    _window: QWidget | None = None
+
     def start(self, scene_changed: Callable[[], object]) -> None:
         def changed(*_details: object) -> None:
             scene_changed()
@@ -26,7 +29,9 @@ class MaxShell(Shell):
         self._node_events = rt.NodeEventCallback(mouseUp=True, all=changed)
 
     def parent_window(self) -> QWidget | None:
-        return qtmax.GetQMaxMainWindow()
+        if self._window is None:
+            self._window = qtmax.GetQMaxMainWindow()
+        return self._window
 
     def adopt(self, window: QWidget) -> None:
         """Or Delete in a list of ours would delete the scene's selection."""

@@ -28,6 +28,9 @@ EVENTS = (
 
 
 class MayaShell(Shell):
+    # Held, because PySide takes the widgets below a wrapper for deleted once that is collected.
+    _window: QWidget | None = None
+
     def start(self, scene_changed: Callable[[], object]) -> None:
         if not isinstance(QApplication.instance(), QApplication):
             raise TanneryError("Maya is running without its interface", fix="Open Tannery's windows in Maya.")
@@ -36,8 +39,9 @@ class MayaShell(Shell):
             cmds.scriptJob(event=(event, scene_changed))
 
     def parent_window(self) -> QWidget | None:
-        pointer = MQtUtil.mainWindow()
-        return None if pointer is None else cast(QWidget, wrapInstance(int(pointer), QWidget))
+        if self._window is None and (pointer := MQtUtil.mainWindow()) is not None:
+            self._window = cast(QWidget, wrapInstance(int(pointer), QWidget))
+        return self._window
 
 
 def create_shell() -> Shell:

@@ -3,11 +3,18 @@
 import functools
 
 from qtpy.QtWidgets import QMainWindow
+from qtpy.shiboken import wrapInstance
+
+from fakes.main_window import new_address
 
 
 @functools.cache
+def _address():
+    return new_address("QmaxApplicationWindow")
+
+
 def GetQMaxMainWindow():
-    return QMainWindow(objectName="QmaxApplicationWindow")
+    return wrapInstance(_address(), QMainWindow)
 
 
 def DisableMaxAcceleratorsOnFocus(widget, disable, /):

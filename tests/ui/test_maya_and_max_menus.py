@@ -12,6 +12,7 @@ from qtpy.QtWidgets import QDialog, QToolBar
 from fakes.max_session import running_max
 from fakes.maya_session import running_maya
 from fakes.shells import windows_in
+from qt_tools import click
 from tannery.ui import application, dialogs, registry
 
 JOB = Path("""C:\\new\\Zoé's "x"); quitMax() --\n`$a` 100%41 {name}""", 'R&D "走" \\.job.xml')
@@ -100,6 +101,13 @@ def test_dialogs_are_mayas_children_and_events_outlive_a_scene(maya, qtbot, answ
         sys.modules["maya.cmds"].file(newFile=True, force=True)
     with qtbot.waitSignal(application.events().scene_changed):
         maya.send("SelectionChanged")
+
+
+@pytest.mark.parametrize("running", [running_maya, running_max])
+def test_a_question_gets_its_answer_though_the_hosts_window_is_not_pythons(running, answers):
+    with running() as host, windows_in(host):
+        answers.add(lambda dialog: click(dialog, "Replace"))
+        assert dialogs.ask(None, "Export", "It has changed.", ["Keep", "Replace"]) == "Replace"
 
 
 def actions(items):

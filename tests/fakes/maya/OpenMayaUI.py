@@ -1,16 +1,14 @@
 """maya.OpenMayaUI. The main window is a real one, which never shows."""
 
-from qtpy.QtWidgets import QMainWindow
-from qtpy.shiboken import getCppPointer
-
+from fakes.main_window import new_address
 from maya._engine.interface import state
 
 
 class _Pointer:
     """SWIG's, which has to be turned into a number."""
 
-    def __init__(self, widget):
-        self._address = getCppPointer(widget)[0]
+    def __init__(self, address):
+        self._address = address
 
     def __int__(self):
         return self._address
@@ -22,5 +20,5 @@ class MQtUtil:
         if state["batch"]:
             return None
         if state["widget"] is None:
-            state["widget"] = QMainWindow(objectName="MayaWindow")
+            state["widget"] = new_address("MayaWindow")
         return _Pointer(state["widget"])
