@@ -11,7 +11,7 @@ import pytest
 
 from install.artist import RELEASE, files_in, problems, program
 from tannery import gamex
-from tannery_install.hosts import installing
+from tannery_install.hosts import extension, installing
 from tannery_install.machine import this_machine
 from tannery_install.toolbox import Toolbox
 
@@ -92,6 +92,9 @@ def blender(artist, monkeypatch):
     monkeypatch.setenv("TANNERY_BLENDER", str(application))
     # Its uv is already there.
     monkeypatch.setattr(installing, "toolbox", lambda: Toolbox(Path(__file__).parents[2], this_machine()))
+    # Compressing Qt and SciPy is slow, and test_blender_share.py reads a compressed wheel.
+    zipped = extension._zipped
+    monkeypatch.setattr(extension, "_zipped", lambda files, _compression: zipped(files, zipfile.ZIP_STORED))
     yield application
     shutil.rmtree(artist.store.folder, ignore_errors=True)
 

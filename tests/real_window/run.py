@@ -18,7 +18,8 @@ from desktop import Failure, desktop
 
 PROGRAMS = ("debootstrap", "Xvfb", "openbox", "xdotool", "xprop", "import", "unshare")
 QUIET_START = """import bpy
-bpy.context.preferences.view.show_splash = bpy.context.preferences.view.use_save_prompt = False
+view = bpy.context.preferences.view
+view.show_splash = view.show_tooltips = view.use_save_prompt = False
 bpy.ops.wm.save_userpref()"""
 
 

@@ -15,9 +15,7 @@ def play(screen, project):
     screen.wait("Blender starts with the extension, and without Qt", lambda state: not state["has_qt"], 180)
     [blender] = x_property(None, "_NET_CLIENT_LIST")
     menu = Menu(screen)
-    _, y = menu.point_at("file_status")
-    # Off the command, whose tooltip would cover the others.
-    screen.move(menu.x + 30, y)
+    menu.point_at("get_latest")
     screen.picture("menu", (0, 0, 600, 630))
     screen.press("Escape", "Escape")
     open_sidebar(screen)
