@@ -46,6 +46,11 @@ class StepForm(QWidget):
             row.setStretch(0, 1)
             self._rows[step_key(name)] = field, reset
 
+    def silence(self) -> None:
+        """Before it is replaced, or a field that loses the focus would give its text to another step."""
+        for field, _ in self._rows.values():
+            field.blockSignals(True)
+
     def show_use(self, use: StepUse) -> None:
         for key, (field, reset) in self._rows.items():
             field.show_value(use.settings.get(key))

@@ -106,6 +106,8 @@ class StepsPanel(QWidget):
         self._down.setEnabled(at < len(self._uses) - 1)
         self._remove.setEnabled(use.name != EXPORT or [each.name for each in self._uses].count(EXPORT) > 1)
         if not self._form or self._form.step is not step:
+            if self._form:
+                self._form.silence()
             # The old form may be in the middle of its own signal.
             self._area.takeWidget().deleteLater()
             self._form = StepForm(step, self._surroundings, self._set)

@@ -45,7 +45,7 @@ def problem(error: TanneryError, job: Path) -> str:
     """With no line of the job, and no advice on what to type there."""
     fix = plain(error.fix or "")
     fix = " ".join(part for part in re.split(r"(?<=[.?]) (?=[A-Z])", fix) if not _FOR_THE_FILE.search(part))
-    cause = plain(error.cause)
+    cause = plain(re.sub(r"\.job\.toml:\d+\)", ")", error.cause))
     if error.file in (None, job):
         return str(TanneryError(sentence(cause), fix=fix))
     return plain(str(TanneryError(cause, error.file, error.place, fix)))
