@@ -65,7 +65,7 @@ def refused(reason, button="OK", **fields):
         fill(dialog, fields)
         click(dialog, button)
         assert reason in said(dialog)
-        assert not set("<>=") & set(dialog.refusal.text())
+        assert not set("<>=") & set(dialog.problem.text())
         click(dialog, "Cancel")
 
     return answer

@@ -158,8 +158,8 @@ def test_a_build_asks_before_it_replaces_hand_work(qtbot, answers, cast):
 def test_items_are_shown_before_they_are_made(qtbot, answers, cast):
     def look(dialog):
         qtbot.waitUntil(dialog.main_button.isEnabled)
-        assert cells(dialog, "items") == [["Fez", "Hat", "Fez"]] and not list(cast.rglob("Fez.item.wsk"))
-        click(dialog, "Make Items")
+        assert dialog.tree.topLevelItem(0).text(1) == "Hat" and not list(cast.rglob("Fez.item.wsk"))
+        click(dialog, "Create")
 
     answers.add(write_mesh(cast / "Hat/Fez.gamex.glb"), look)
     choose(qtbot, "make_items")
@@ -253,7 +253,10 @@ def test_check_set_up_names_a_broken_project_file(qtbot, project, monkeypatch):
 
 
 def test_a_whole_share_is_not_read_as_one_percent(qtbot, answers, cast):
-    answers.add(cast / "Hat/Cap.gamex.glb", refused("share", "Generate", filled("Cancel"), ratios="100% 50%"))
+    answers.add(
+        cast / "Hat/Cap.gamex.glb",
+        refused("Each ratio", "Generate", filled("Cancel"), ratios="100% 50%"),
+    )
     choose(qtbot, "generate_lods")
 
 

@@ -258,10 +258,15 @@ def test_a_proof_can_be_stopped(artist, monkeypatch):
     assert "all solve" in said(prover)
 
 
-def test_a_new_config_is_saved_and_opened(artist, studio):
-    artist.new("Config...", refused("already exists", "Create", Name="Human"))
+def test_a_new_config_is_saved_and_opened(artist, studio, heard):
+    artist.new("Config...", refused("already a Human", "Create", Name="Human"))
+    artist.new("Config...", refused("would not find", "Create", Name="Horse", Folder=".old"))
     artist.new("Config...", refused("outside the project", "Create", Name="Horse", Folder=".."))
     artist.new("Config...", form("Create", Name="Horse", Folder="animals"))
     artist.click("Add Slot...", form(Name="Saddle"))
-    artist.click("Save", "Save")
-    assert list(studio.library.config("animals/Horse.config.wsk").slots) == ["Horse", "Saddle"]
+    artist.click("Add Slot...", form(Name="Sex", Kind="Choice", Values="Mare Stallion"))
+    assert config(artist).rules == (Rule("RequireTagFromEnum", "Sex"),)
+    artist.new("Item...", "Cancel")
+    assert "changes to Horse count here only once you save" in heard[-1].text
+    artist.click("Save")
+    assert list(studio.library.config("animals/Horse.config.wsk").slots) == ["Horse", "Saddle", "Sex"]

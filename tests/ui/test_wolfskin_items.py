@@ -177,7 +177,7 @@ def test_mesh_files_become_items_and_versions_with_the_hints_filled_in(artist, s
     def review(dialog):
         settle(qtbot)
         assert "Coat_F" in [row[0] for row in rows_of(dialog.tree) if not row[1]]
-        assert not dialog.confirm.isEnabled()
+        assert not dialog.main_button.isEnabled()
         choose(named(dialog, "Slot"), "Pants")
         settle(qtbot)
         assert [row[:2] for row in rows_of(dialog.tree)] == [("Coat", "Pants"), ("Coat_F", "Female")]

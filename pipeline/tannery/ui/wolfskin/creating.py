@@ -1,4 +1,4 @@
-"""New configs, generators and lists. Each is saved at once, so that other files can name it."""
+"""The form for any new file, and new configs, generators and lists. Each is saved at once."""
 
 from __future__ import annotations
 
@@ -9,18 +9,22 @@ from pathlib import Path
 from qtpy.QtWidgets import QWidget
 
 from tannery.errors import TanneryError
+from tannery.project.files import require_folder
 from tannery.project.paths import file_name, files_in
+from tannery.project.project import Project
 from tannery.ui import application
-from tannery.ui.wolfskin.edit_dialog import EditDialog, required
+from tannery.ui.wolfskin.edit_dialog import EditDialog
 from tannery.ui.wolfskin.editor import Desk
+from tannery.ui.wolfskin.waiting import wait_for
 from tannery.wolfskin import ConfigDocument, GeneratorDocument, ListDocument
 from tannery.wolfskin.document import Document
-from tannery.wolfskin.listing import new_path
+from tannery.wolfskin.index import name_of
 
 
 def new_config(desk: Desk) -> None:
-    form = _Form(desk, "config", "Human", "A config holds the slots and rules of one kind of character.")
-    form.run_creating(lambda path: ConfigDocument.create(desk.library, path, required(form.name)))
+    intro = "A config holds the slots and rules of one kind of character."
+    form = NewFile(desk, "New Config", intro, "Human", ".config.wsk")
+    form.run_creating(lambda path: ConfigDocument.create(desk.library, path, name_of(path)))
 
 
 def new_generator(desk: Desk) -> None:
@@ -35,32 +39,49 @@ def _for_config(desk: Desk, kind: type[GeneratorDocument | ListDocument], word: 
     project = desk.library.project
     if not (configs := sorted(map(project.relative, files_in(project.root, (".config.wsk",))))):
         raise TanneryError(f"a {word} needs a config, and the project has none", fix="Choose New > Config.")
-    form = _Form(desk, word, "Villagers", intro)
+    form = NewFile(desk, f"New {word.title()}", intro, "Villagers", f".{word}.wsk")
     config = form.pick("Config", configs, "", "The kind of character that it is for")
     form.run_creating(lambda path: kind.create(desk.library, path, config.currentText()))
 
 
-class _Form(EditDialog):
-    def __init__(self, desk: Desk, kind: str, example: str, intro: str) -> None:
-        super().__init__(desk if isinstance(desk, QWidget) else None, f"New {kind.title()}", intro, "Create")
-        self._desk, self._ending = desk, f".{kind}.wsk"
-        self.name = self.text("Name", "", "Its file gets this name too", example)
-        self._folder = self.folder("Folder", None, "Where its file goes", desk.library.project)
-        self._folder.setPlaceholderText("the project's own")
+class NewFile(EditDialog):
+    def __init__(self, desk: Desk, title: str, intro: str, example: str, ending: str) -> None:
+        super().__init__(desk if isinstance(desk, QWidget) else None, title, intro, "Create")
+        self._desk, self._ending = desk, ending
+        self._name = self.text("Name", "", "Its file gets this name too", example)
+        self.place = self.folder("Folder", None, "Where in the project its file goes", desk.library.project)
+        self.place.setPlaceholderText("the project's own")
+        self._name.setFocus()
 
     def run_creating(self, create: Callable[[Path], Document]) -> None:
-        library, made = self._desk.library, []
+        project = self._desk.library.project
 
-        def apply() -> None:
-            name = file_name(required(self.name).removesuffix(self._ending)) + self._ending
-            path = new_path(
-                library, library.project.resolve(self._folder.text().strip()) / name, self._ending
-            )
-            if os.path.lexists(path):
-                raise TanneryError(f"{path.name} already exists", fix="Choose another name.")
-            create(path).save()
-            made.append(path)
+        def save() -> Path:
+            folder = project.resolve(self.place.text().strip().strip('"'))
+            document = create(free_path(project, folder, self._name.text(), self._ending))
+            wait_for(f"Saving {name_of(document.path)}", document.save)
+            return document.path
 
-        if self.run(apply):
+        if path := self.ask(save):
             application.events().files_changed.emit()
-            self._desk.open_file(made[0])
+            self._desk.open_file(path)
+
+
+def free_path(project: Project, folder: Path, name: str, ending: str) -> Path:
+    if not (name := name.strip().removesuffix(ending)):
+        raise TanneryError("it has no name", fix="Type one.")
+    if file_name(name) != name:
+        raise TanneryError(f"a file cannot be called '{name}'", fix=f"Try '{file_name(name)}'.")
+    require_findable(project, path := project.resolve(folder / f"{name}{ending}"))
+    require_folder(path.parent)
+    if os.path.lexists(path):
+        raise TanneryError(f"there is already a {name_of(path)} there", fix="Choose another name.")
+    return path
+
+
+def require_findable(project: Project, path: Path) -> None:
+    if not project.contains(path):
+        raise TanneryError("this is outside the project", path, fix="Choose a folder in the project.")
+    if "/." in f"/{project.relative(path)}":
+        fix = "Choose a folder and a name that start with no dot."
+        raise TanneryError("Tannery would not find it there", path, fix=fix)

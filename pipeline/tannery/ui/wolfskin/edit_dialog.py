@@ -1,4 +1,4 @@
-"""A form that stays open, with the reason, for as long as what was entered is refused."""
+"""The editor's small forms, whose fields depend on the file."""
 
 from __future__ import annotations
 
@@ -10,56 +10,52 @@ from qtpy.QtCore import QTimer
 from qtpy.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QLineEdit,
     QMenu,
     QSpinBox,
-    QVBoxLayout,
     QWidget,
 )
 
 from tannery.errors import TanneryError
 from tannery.project.project import Project
 from tannery.ui import dialogs, theme, widgets
-from tannery.ui.guarding import reporting
+from tannery.ui.checked_dialog import CheckedDialog
 from tannery.ui.wolfskin.plain_words import plain
 
 W = TypeVar("W", bound=QWidget)
 
 
-class EditDialog(QDialog):
-    def __init__(self, parent: QWidget | None, title: str, intro: str = "", confirm: str = "OK") -> None:
-        super().__init__(parent)
+class EditDialog(CheckedDialog):
+    def __init__(
+        self,
+        parent: QWidget | None,
+        title: str,
+        intro: str = "",
+        verb: str = "OK",
+        size: tuple[int, int] = (30, 0),
+    ) -> None:
+        super().__init__(parent.window() if parent else None, verb, *size)
         self.setWindowTitle(title)
-        self.setMinimumWidth(theme.lines(28))
-        self._apply: Callable[[], object] = lambda: None
-        self.form, self.refusal = QFormLayout(), widgets.label("", "error", wrap=True)
+        self.form = QFormLayout()
+        self.form.setSpacing(theme.lines(0.5))
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        confirming = buttons.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.accepted.connect(self._confirm)
-        buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        column.setSpacing(theme.lines(0.6))
         if intro:
-            column.addWidget(widgets.label(intro, "muted", wrap=True))
-        column.addLayout(self.form)
-        column.addWidget(self.refusal)
-        column.addStretch()
-        column.addWidget(buttons)
-        confirming.setDefault(True)
-        self.refusal.hide()
+            self.body.addWidget(widgets.label(intro, "muted", wrap=True))
+        self.body.addLayout(self.form, 1)
 
-    def run(self, apply: Callable[[], object]) -> bool:
-        self._apply = apply
-        return dialogs.run(self)
+    def run(self, apply: Callable[[], object] = lambda: None) -> bool:
+        """False after Cancel."""
+        return self.ask(lambda: [apply()]) is not None
 
-    def add(self, label: str, field: W, tooltip: str) -> W:
+    def show_problem(self, problem: object) -> None:
+        super().show_problem(plain(problem) if isinstance(problem, TanneryError) else problem)
+
+    def add(self, label: str, field: W, tooltip: str = "") -> W:
         field.setAccessibleName(label)
-        field.setToolTip(widgets.tip(tooltip))
-        self.form.addRow(widgets.literal(label), field)
+        if tooltip:
+            field.setToolTip(widgets.tip(tooltip))
+        self.form.addRow(widgets.label(label), field)
         return field
 
     def text(self, label: str, value: str, tooltip: str, example: str = "") -> QLineEdit:
@@ -89,6 +85,7 @@ class EditDialog(QDialog):
         def browse() -> None:
             if chosen := dialogs.choose_folder(self, label, project.resolve(field.text())):
                 field.setText(project.relative(chosen))
+                field.setModified(True)
 
         _trail(field, "Browse", "folder_open_outline", browse)
         return field
@@ -121,17 +118,7 @@ class EditDialog(QDialog):
             QTimer.singleShot(0, self._fit)
 
     def _fit(self) -> None:
-        self.resize(self.width(), self.sizeHint().height())
-
-    def _confirm(self) -> None:
-        with reporting():
-            try:
-                self._apply()
-            except TanneryError as error:
-                self.refusal.setText(plain(error))
-                self.refusal.show()
-            else:
-                self.accept()
+        self.resize(self.width(), self._needed_height())
 
 
 def required(field: QLineEdit) -> str:

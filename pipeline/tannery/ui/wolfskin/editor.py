@@ -45,6 +45,9 @@ class Desk(Protocol):
     def pick_items(self, config: Path, slots: Collection[str], many: bool = False) -> list[Path]:
         """Asks the user, with search and thumbnails. It is empty if they cancel."""
 
+    def may_be_used(self, config: Path) -> bool:
+        """False if no other file is known to follow it."""
+
     def thumbnail(self, path: Path) -> QIcon:
         """Of an item or a DNA. It may be a stand-in at first: paint again on `thumbnails_changed`."""
 

@@ -11,14 +11,10 @@ from qtpy.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QWheelEven
 from qtpy.QtWidgets import (
     QColorDialog,
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
     QGridLayout,
     QHBoxLayout,
     QLabel,
     QLineEdit,
-    QPushButton,
     QSizePolicy,
     QSpinBox,
     QToolButton,
@@ -26,11 +22,9 @@ from qtpy.QtWidgets import (
     QWidget,
 )
 
-from tannery.errors import TanneryError
 from tannery.project.project import Project
 from tannery.ui import dialogs, theme, widgets
 from tannery.ui.guarding import guarded
-from tannery.ui.wolfskin.plain_words import plain
 from tannery.wolfskin import Color, Value, ValueType
 from tannery.wolfskin.values import parse_value, value_to_text
 
@@ -162,47 +156,6 @@ class ValueField(QWidget):
         if dialogs.run(dialog):
             color = dialog.currentColor()
             self._changed(Color(color.redF(), color.greenF(), color.blueF(), color.alpha() / 255))
-
-
-class Prompt(QDialog):
-    """`accepting` may raise, which shows its error and keeps the dialog open."""
-
-    def __init__(self, parent: QWidget, title: str, verb: str, intro: str = "") -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle(title)
-        self.setWindowFlag(Qt.WindowType.WindowContextHelpButtonHint, False)
-        self.setMinimumWidth(theme.lines(28))
-        self.accepting: Callable[[], object] = lambda: None
-        self.form, self.problem = QFormLayout(), widgets.label(tone="error", wrap=True)
-        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.confirm: QPushButton = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.confirm.setDefault(True)
-        buttons.accepted.connect(guarded(self._try))
-        buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        if intro:
-            column.addWidget(widgets.label(intro, "muted", wrap=True))
-        column.addLayout(self.form)
-        column.addWidget(self.problem)
-        column.addWidget(buttons)
-        self.problem.hide()
-
-    def add(self, label: str, field: QWidget) -> None:
-        field.setAccessibleName(label)
-        self.form.addRow(widgets.label(label), field)
-
-    def show_problem(self, error: TanneryError | None) -> None:
-        self.problem.setText(plain(error) if error else "")
-        self.problem.setVisible(error is not None)
-
-    def _try(self) -> None:
-        try:
-            self.accepting()
-        except TanneryError as error:
-            self.show_problem(error)
-        else:
-            self.accept()
 
 
 def choose_texture(parent: QWidget, start: Path) -> Path | None:

@@ -17,16 +17,17 @@ from tannery.console.session import current_scene
 from tannery.dcc_helpers import host_is_running
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
-from tannery.ui import application, dialogs, theme, widgets, wording
+from tannery.ui import application, dialogs, progress, theme, widgets, wording
 from tannery.ui.guarding import guarded
-from tannery.ui.wolfskin.fields import Prompt
+from tannery.ui.wolfskin.creating import free_path
+from tannery.ui.wolfskin.edit_dialog import EditDialog
 from tannery.ui.wolfskin.latest import Latest
-from tannery.ui.wolfskin.new_items import item_path, slot_choice, sound_configs
+from tannery.ui.wolfskin.new_items import slot_choice, sound_configs
 from tannery.ui.wolfskin.plain_words import plain
 from tannery.wolfskin import Config
 from tannery.wolfskin.guessing import Guesses, apply_proposals
 from tannery.wolfskin.guessing.homes import likely_slot, mesh_folder
-from tannery.wolfskin.guessing.proposals import ItemProposal
+from tannery.wolfskin.guessing.proposals import ITEM_SUFFIX, ItemProposal
 from tannery.wolfskin.index import name_of
 
 if TYPE_CHECKING:
@@ -39,9 +40,11 @@ def make_items(window: WolfskinWindow) -> None:
         start = library.project.resolve(library.project.settings.asset_folder)
         start = start if start.is_dir() else library.project.root
         meshes = dialogs.open_files(window, "Choose Meshes", start, f"Assets (*{gamex.SUFFIX})", many=True)
-    if not meshes or not dialogs.run(review := Review(window, configs, meshes)):
+    if not meshes:
         return
-    proposals = review.chosen()
+    review = Review(window, configs, meshes)
+    if not (proposals := review.ask(review.chosen)):
+        return
 
     def show(written: list[Path]) -> None:
         application.events().files_changed.emit()
@@ -60,7 +63,7 @@ def _selected_files(window: WolfskinWindow, configs: list[Config]) -> list[Path]
         return None
     if new := [asset for asset in assets if not asset.path]:
         intro = "These meshes have no file yet. Each is exported to the folder of the slot that you choose."
-        dialog = Prompt(window, "Export New Meshes", "Export", intro)
+        dialog = EditDialog(window, "Export New Meshes", intro, "Export")
         choices = [slot_choice(configs, ["ItemSlot"]) for _ in new]
 
         def fill_blanks(slot: tuple[Path, str]) -> None:
@@ -79,25 +82,24 @@ def _selected_files(window: WolfskinWindow, configs: list[Config]) -> list[Path]
             if not all(choice.value for choice in choices):
                 raise TanneryError("a mesh has no slot", fix="Choose one for each.")
 
-        dialog.accepting = require_slots
-        if not dialogs.run(dialog):
+        if not dialog.run(require_slots):
             return []
         folders = [
             mesh_folder(project, window.library.config(each.value[0]), each.value[1]) for each in choices
         ]
-        for asset, folder in zip(new, folders, strict=True):
-            Exporter(scene, folder).export([asset])
+        with progress.busy():
+            for asset, folder in zip(new, folders, strict=True):
+                Exporter(scene, folder).export([asset])
         application.events().scene_changed.emit()
         application.events().files_changed.emit()
     # An export that was refused has said why.
     return [path for asset in assets if (path := asset.path or scene.path_of(asset.pieces[0]))]
 
 
-class Review(Prompt):
+class Review(EditDialog):
     def __init__(self, window: WolfskinWindow, configs: list[Config], meshes: list[Path]) -> None:
         intro = "The config's hints suggest these items. Double-click a new item's name to change it."
-        super().__init__(window, "Items from Meshes", "Create", intro)
-        self.resize(theme.lines(48), theme.lines(28))
+        super().__init__(window, "Items from Meshes", intro, "Create", (48, 28))
         self._library, self._meshes, self._guessing = window.library, meshes, Latest(self)
         self._rows: list[tuple[QTreeWidgetItem, ItemProposal]] = []
         self._slot = slot_choice(configs, ["ItemSlot"])
@@ -116,7 +118,6 @@ class Review(Prompt):
         self.add("Slot", self._slot)
         self.form.addRow("", self._as_one)
         self.form.addRow(self.tree)
-        self.accepting = self.chosen
         self.tree.setFocus()
         self._guess()
 
@@ -126,8 +127,8 @@ class Review(Prompt):
             raise TanneryError("no item is ticked", fix="Tick one, or cancel.")
         paths = {each.path: each.path for _, each in rows}
         for row, proposal in (pair for pair in rows if pair[0].text(0) != pair[1].name):
-            path = self._library.project.resolve(item_path(proposal.path.parent, row.text(0)))
-            if path.exists() or path in paths.values():
+            path = free_path(self._library.project, proposal.path.parent, row.text(0), ITEM_SUFFIX)
+            if path in paths.values():
                 raise TanneryError(f"there is already a {name_of(path)} there", fix="Choose another name.")
             paths[proposal.path] = path
         return [
@@ -154,14 +155,14 @@ class Review(Prompt):
             except TanneryError as error:
                 return error
 
-        self.confirm.setEnabled(False)
+        self.main_button.setEnabled(False)
         self._rows = []
         self.tree.clear()
         self._row(self.tree, "Reading the hints...", "", "").setFirstColumnSpanned(True)
         self._guessing.run(work, self._show)
 
     def _show(self, result: Guesses | TanneryError) -> None:
-        self.show_problem(result if isinstance(result, TanneryError) else None)
+        self.show_problem(result if isinstance(result, TanneryError) else "")
         guesses = result if isinstance(result, Guesses) else Guesses()
         self.tree.clear()
         for proposal in guesses.items:
@@ -190,7 +191,7 @@ class Review(Prompt):
         self.tree.expandAll()
         for column in (0, 1):
             self.tree.setColumnWidth(column, self.tree.sizeHintForColumn(column) + theme.lines(4))
-        self.confirm.setEnabled(bool(self._rows))
+        self.main_button.setEnabled(bool(self._rows))
 
     def _row(self, parent: QTreeWidget | QTreeWidgetItem, *texts: str) -> QTreeWidgetItem:
         row = QTreeWidgetItem(parent, list(texts))

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from qtpy.QtWidgets import QDoubleSpinBox
 
-from tannery.ui import dialogs
+from tannery.ui import dialogs, wording
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.draft_editor import DraftEditor, Drafts
 from tannery.ui.wolfskin.edit_dialog import EditDialog
 from tannery.ui.wolfskin.editor import Desk
 from tannery.ui.wolfskin.generator_page_draws import DrawsPanel
-from tannery.ui.wolfskin.plain_words import SLOT_KINDS, counted, value_name
+from tannery.ui.wolfskin.plain_words import SLOT_KINDS, value_name
 from tannery.ui.wolfskin.proof_panel import ProofPanel
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
 from tannery.wolfskin import GeneratorDocument, Item
@@ -59,7 +59,9 @@ class GeneratorPage(DraftEditor):
     def _show(self, generator: Generator) -> None:
         self._generator = generator
         self.show_problems(generator.problems)
-        possible = "" if generator.blocker else f"{counted(generator.possible, 'different DNA')} possible. "
+        possible = (
+            "" if generator.blocker else f"{wording.count(generator.possible, 'different DNA')} possible. "
+        )
         self.choices.intro.setText(f"{possible}Within a slot, a choice is as likely as its weight.")
         slots = list(generator.config.slots.values())[1:]
         self.choices.empty.setText("Its config has no slots yet.")

@@ -8,15 +8,15 @@ from pathlib import Path
 from qtpy.QtWidgets import QFileDialog, QHBoxLayout, QSpinBox
 
 from tannery.project.notifications import notify
-from tannery.ui import application, dialogs, widgets
+from tannery.ui import application, dialogs, widgets, wording
 from tannery.ui.guarding import guarded
 from tannery.ui.tasks import Task
 from tannery.ui.wolfskin.draft_editor import DraftEditor, Drafts
-from tannery.ui.wolfskin.plain_words import counted, genes_words, look_words, plain
+from tannery.ui.wolfskin.plain_words import genes_words, look_words, plain
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
 from tannery.wolfskin import GeneratorDocument
 from tannery.wolfskin.dna import Genes
-from tannery.wolfskin.dna_list import name_of
+from tannery.wolfskin.index import name_of
 from tannery.wolfskin.limits import MAX_ELEMENTS
 from tannery.wolfskin.listing import LIST_ENDING, Extension, extend_list, list_beside, preview_draws
 
@@ -120,7 +120,7 @@ class DrawsPanel(RowPanel):
             for warning in filter(None, (*made.warnings, made.shortfall)):
                 notify("warning", plain(warning))
             if made.added:
-                notify("info", f"Added {counted(len(made.added), 'DNA')} to {name_of(made.path)}.")
+                notify("info", f"Added {wording.count(len(made.added), 'DNA')} to {name_of(made.path)}.")
                 desk.open_file(made.path)
 
         self._generating = desk.run("Generating", work, done)

@@ -8,17 +8,19 @@ from qtpy.QtWidgets import QCheckBox
 
 from tannery.errors import TanneryError
 from tannery.project.paths import file_name
-from tannery.ui import application, dialogs
+from tannery.ui import application, dialogs, wording
 from tannery.ui.actions import building
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.draft_editor import DraftEditor, Drafts
 from tannery.ui.wolfskin.edit_dialog import EditDialog, required
 from tannery.ui.wolfskin.editor import Desk
-from tannery.ui.wolfskin.plain_words import counted, look_words, plain
+from tannery.ui.wolfskin.plain_words import look_words, plain
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
+from tannery.ui.wolfskin.waiting import wait_for
 from tannery.wolfskin import ListDocument
-from tannery.wolfskin.dna_list import DnaList, Entry, name_of
+from tannery.wolfskin.dna_list import DnaList, Entry
 from tannery.wolfskin.document import Document
+from tannery.wolfskin.index import name_of
 from tannery.wolfskin.listing import DNA_ENDING, pull_out
 from tannery.wolfskin.snapshot import Snapshot
 
@@ -62,7 +64,10 @@ class ListPage(DraftEditor):
         self._content, self._rows = result
         self._approved = {entry.path for entry in self._content.entries if entry.approved}
         self.show_problems(self._content.problems)
-        approved, pruned = counted(len(self._approved), "approved DNA"), len(self._rows) - len(self._approved)
+        approved, pruned = (
+            wording.count(len(self._approved), "approved DNA"),
+            len(self._rows) - len(self._approved),
+        )
         self.members.intro.setText(f"{approved}, {pruned:,} pruned. The game spawns only the approved ones.")
         self._fill()
 
@@ -105,7 +110,7 @@ class ListPage(DraftEditor):
 
         def apply() -> None:
             target = library.project.resolve(folder.text()) / (file_name(required(name)) + DNA_ENDING)
-            made.append(pull_out(library, self.document.path, dna, target))
+            made.append(wait_for("Saving", lambda: pull_out(library, self.document.path, dna, target)))
 
         if dialog.run(apply):
             application.events().files_changed.emit()
@@ -119,7 +124,7 @@ class ListPage(DraftEditor):
         if self.document.modified:
             if not dialogs.ask(self, title, "The list has to be saved first.", ["Save"]):
                 return False
-            self.document.save()
+            wait_for("Saving the list", self.document.save)
             self.changed.emit()
             application.events().files_changed.emit()
         return True

@@ -6,17 +6,21 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from qtpy.QtWidgets import QLineEdit, QWidget
+from qtpy.QtWidgets import QWidget
 
 from tannery.errors import TanneryError
-from tannery.project.paths import file_name
-from tannery.ui import application, dialogs
+from tannery.project.notifications import notify
+from tannery.project.paths import file_name, files_in
+from tannery.project.project import Project
 from tannery.ui.guarding import guarded
-from tannery.ui.wolfskin.fields import Choice, Prompt, icon_button, row
+from tannery.ui.wolfskin.creating import NewFile
+from tannery.ui.wolfskin.edit_dialog import EditDialog
+from tannery.ui.wolfskin.fields import Choice
+from tannery.ui.wolfskin.waiting import wait_for
 from tannery.wolfskin import Config, Item, ItemDocument
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS
 from tannery.wolfskin.guessing.proposals import ITEM_SUFFIX
-from tannery.wolfskin.index import name_of
+from tannery.wolfskin.index import name_of, read_entry
 
 if TYPE_CHECKING:
     from tannery.ui.wolfskin.window import WolfskinWindow
@@ -24,27 +28,37 @@ if TYPE_CHECKING:
 
 def new_dna(window: WolfskinWindow) -> None:
     targets = [(name_of(config.path), (config.path, config.top)) for config in sound_configs(window)]
-    _create(window, "New DNA", "Config", Choice(targets, "The slots and rules that it follows"))
+    form = NewFile(window, "New DNA", "A DNA is the recipe for one character.", "Eve", ITEM_SUFFIX)
+    _create(window, form, "Config", Choice(targets, "The slots and rules that it follows"))
 
 
 def new_item(window: WolfskinWindow) -> None:
-    _create(window, "New Item", "Slot", slot_choice(sound_configs(window), EQUIPPABLE_SLOTS))
+    slots = slot_choice(sound_configs(window), EQUIPPABLE_SLOTS)
+    if not slots.count():
+        raise TanneryError("the config has no slot for an item", fix="Add one on the config's page.")
+    form = NewFile(window, "New Item", "An item fills one slot of a character.", "Auburn", ITEM_SUFFIX)
+    _create(window, form, "Slot", slots)
 
 
 def ask_for_target(page: QWidget, item: Item) -> tuple[Path, str] | None:
     window: WolfskinWindow = page.window()  # type: ignore[assignment]
     intro = "DNAs that have this item in its old slot will need another one there."
-    dialog = Prompt(page, "Change Slot", "Change", intro)
+    dialog = EditDialog(page, "Change Slot", intro, "Change")
     choice = slot_choice(sound_configs(window), EQUIPPABLE_SLOTS, with_top=True)
     choice.show_value((item.config, item.slot))
     dialog.add("Slot", choice)
-    return choice.value if dialogs.run(dialog) else None
+    return dialog.ask(lambda: choice.value)
 
 
 def sound_configs(window: WolfskinWindow) -> list[Config]:
-    if not window.database.is_read:
-        raise TanneryError("the database has not been read yet", fix="Wait for it, or press Refresh.")
-    configs = [window.library.config(path) for path in window.database.configs()]
+    library, database = window.library, window.database
+    if database.is_read:
+        paths = database.configs()
+    else:
+        paths = wait_for("Looking for configs", lambda: _readable_configs(library.project))
+    configs = [library.config(path) for path in paths]
+    for path in (page.document.path for page in window.pages.unsaved() if page.document.path in paths):
+        notify("warning", f"Your changes to {name_of(path)} count here only once you save it.")
     if sound := [config for config in configs if not config.blocker]:
         return sound
     blockers = (config.blocker for config in configs if config.blocker)
@@ -62,58 +76,27 @@ def slot_choice(configs: list[Config], kinds: Collection[str], with_top: bool = 
     return Choice(targets, "The slot that it fills")
 
 
-def _create(window: WolfskinWindow, title: str, label: str, target: Choice) -> None:
-    if not target.count():
-        raise TanneryError("the config has no slot for an item", fix="Add one on the config's page.")
-    library, project = window.library, window.library.project
-    dialog, name, folder, place = Prompt(window, title, "Create"), QLineEdit(), QLineEdit(), QWidget()
-    name.setToolTip("What the database lists it as")
-    folder.setToolTip("Where in the project its file goes")
-    folder.setAccessibleName("Folder")
-    made: list[Path] = []
+def _readable_configs(project: Project) -> list[Path]:
+    return [path for path in files_in(project.root, (".config.wsk",)) if not read_entry(project, path).error]
+
+
+def _create(window: WolfskinWindow, form: NewFile, label: str, target: Choice) -> None:
+    library = window.library
 
     def suggest_folder() -> None:
         config, slot = target.value
         usual = "dna" if label == "Config" else f"items/{file_name(slot)}"
-        if not folder.isModified():
-            folder.setText(project.relative(window.database.folder_for(config, slot, usual)))
+        if not form.place.isModified():
+            form.place.setText(library.project.relative(window.database.folder_for(config, slot, usual)))
 
-    def browse() -> None:
-        if chosen := dialogs.choose_folder(dialog, title, project.root):
-            folder.setText(project.relative(chosen))
-            folder.setModified(True)
-
-    def create() -> None:
-        path = item_path(project.resolve(folder.text().strip()), name.text())
-        if not project.contains(path) or "/." in f"/{project.relative(path)}":
-            fix = "Choose a folder in the project whose name starts with no dot."
-            raise TanneryError("Tannery would not find it there", fix=fix)
-        document = ItemDocument.create(library, path, *target.value)
-        if document.changed_on_disk():
-            raise TanneryError(
-                f"there is already a {name_of(document.path)} there", fix="Choose another name."
-            )
-        if library.config(target.value[0]).slots[target.value[1]].kind == "MaterialSlot":
+    def create(path: Path) -> ItemDocument:
+        config, slot = target.value
+        document = ItemDocument.create(library, path, config, slot)
+        if library.config(config).slots[slot].kind == "MaterialSlot":
             document.add_version()
-        document.save()
-        made.append(document.path)
+        return document
 
-    place.setLayout(row(folder, icon_button("folder_outline", "Choose a folder", browse)))
-    dialog.add("Name", name)
-    dialog.add(label, target)
-    dialog.add("In", place)
+    form.add(label, target)
     target.currentIndexChanged.connect(guarded(suggest_folder))
     suggest_folder()
-    name.setFocus()
-    dialog.accepting = create
-    if dialogs.run(dialog):
-        application.events().files_changed.emit()
-        window.open_file(made[0])
-
-
-def item_path(folder: Path, name: str) -> Path:
-    if not (name := name.strip()):
-        raise TanneryError("it has no name", fix="Type one.")
-    if file_name(name) != name:
-        raise TanneryError(f"a file cannot be called '{name}'", fix=f"Try '{file_name(name)}'.")
-    return folder / f"{name}{ITEM_SUFFIX}"
+    form.run_creating(create)

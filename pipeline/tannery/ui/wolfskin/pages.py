@@ -14,11 +14,13 @@ from tannery.errors import TanneryError
 from tannery.ui import application, dialogs, theme, widgets, wording
 from tannery.ui.guarding import guarded, reporting
 from tannery.ui.wolfskin.config.page import ConfigPage
+from tannery.ui.wolfskin.creating import require_findable
 from tannery.ui.wolfskin.editor import Desk, Editor
 from tannery.ui.wolfskin.fields import icon_button
 from tannery.ui.wolfskin.generator_page import GeneratorPage
 from tannery.ui.wolfskin.item_page import ItemPage
 from tannery.ui.wolfskin.list_page import ListPage
+from tannery.ui.wolfskin.waiting import wait_for
 from tannery.wolfskin import ConfigDocument, GeneratorDocument, ItemDocument, ListDocument
 from tannery.wolfskin.document import Document
 from tannery.wolfskin.index import Entry, name_of, read_entry
@@ -140,7 +142,7 @@ class Pages(QTabWidget):
             overwrite = True
         if not page.may_save():
             return False
-        document.save(overwrite=overwrite)
+        wait_for(f"Saving {name_of(document.path)}", lambda: document.save(overwrite=overwrite))
         self._saved()
         return True
 
@@ -153,12 +155,12 @@ class Pages(QTabWidget):
         path = (
             chosen if chosen.name.lower().endswith(ending) else library.project.resolve(f"{chosen}{ending}")
         )
-        if not library.project.contains(path):
-            raise TanneryError("this is outside the project", path, fix="Choose a folder in the project.")
+        require_findable(library.project, path)
         if (other := self.page_of(path)) and other is not page and other in self.unsaved():
             raise TanneryError("this file is open, with changes", path, fix="Save or close it first.")
         # The dialog has asked about the name that was typed, and no other.
-        type(old)(library, path, old.text).save(overwrite=path == chosen)
+        copy = type(old)(library, path, old.text)
+        wait_for(f"Saving {name_of(path)}", lambda: copy.save(overwrite=path == chosen))
         if other and other is not page:
             self.drop(other)
         old.path = path

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from tannery.errors import TanneryError
 from tannery.wolfskin.config import Rule, SlotKind
 from tannery.wolfskin.dna import Genes
-from tannery.wolfskin.dna_list import name_of
 from tannery.wolfskin.hints import HINT_TAGS
+from tannery.wolfskin.index import name_of
 
 
 class Kind(NamedTuple):
@@ -74,10 +74,6 @@ def plain(error: TanneryError) -> str:
 def _plain_term(found: re.Match[str]) -> str:
     words = _ELEMENTS.get(found[1] or found[2], f"'{found[1]}'")
     return words if found.start() else words[0].upper() + words[1:]
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
 def value_name(value: str | bool | Path | None) -> str:

@@ -18,7 +18,7 @@ from tannery.ui.wolfskin.plain_words import genes_words, plain, sentence
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
 from tannery.wolfskin import Library
 from tannery.wolfskin.config import Config
-from tannery.wolfskin.dna_list import name_of
+from tannery.wolfskin.index import name_of
 from tannery.wolfskin.proving.entry import prove
 from tannery.wolfskin.proving.proof import Finding, Kind, Proof
 

@@ -10,9 +10,10 @@ from qtpy.QtWidgets import QGridLayout, QLineEdit, QSizePolicy
 
 from tannery.character.discovery import Discovered
 from tannery.errors import TanneryError
-from tannery.ui import dialogs, widgets
+from tannery.ui import widgets
 from tannery.ui.guarding import guarded
-from tannery.ui.wolfskin.fields import Choice, Number, Prompt, icon_button, row
+from tannery.ui.wolfskin.edit_dialog import EditDialog
+from tannery.ui.wolfskin.fields import Choice, Number, icon_button, row
 from tannery.ui.wolfskin.version_forms import Section
 from tannery.wolfskin import Config, Faces
 from tannery.wolfskin.regions import FACE_ATTRIBUTES, PAINTS
@@ -104,7 +105,7 @@ class Subparts(Section):
 
     def _edit_faces(self, index: int) -> None:
         intro = "Takes the faces that meet everything that is given here. With nothing, the region decides."
-        dialog, written, found = Prompt(self, "Faces", "OK", intro), self._written[index], self._found
+        dialog, written, found = EditDialog(self, "Faces", intro), self._written[index], self._found
         choices, fields = {}, {}
         for key, label, names, tip in (
             ("material", "Material", found.materials, "The faces with this material"),
@@ -137,9 +138,8 @@ class Subparts(Section):
                 material, group, color_set, color, tuple(split_words(fields["joints"].text())), above, below
             )
 
-        dialog.accepting = faces
-        if dialogs.run(dialog):
-            self._change(index, faces=faces())
+        if (chosen := dialog.ask(faces)) is not None:
+            self._change(index, faces=chosen)
 
 
 def _height(text: str) -> float | None:

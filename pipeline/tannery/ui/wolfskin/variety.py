@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 
 from tannery.project.notifications import notify
-from tannery.ui import dialogs
 from tannery.ui.guarding import guarded
 from tannery.ui.tasks import Task
+from tannery.ui.wolfskin.edit_dialog import EditDialog
 from tannery.ui.wolfskin.editor import Editor
-from tannery.ui.wolfskin.fields import Choice, Prompt
+from tannery.ui.wolfskin.fields import Choice
 from tannery.wolfskin import Config, ItemDocument
 from tannery.wolfskin.index import name_of
 from tannery.wolfskin.variety import Outcome, Stock, breed, roll, switch
@@ -52,12 +52,12 @@ class Variety:
         if not (groups := self._config.attributes.groups):
             notify("info", "This config has no choices, such as a gender or a season, to go by.")
             return None
-        dialog, choices = Prompt(self._page, verb, verb, intro), {}
+        dialog, choices = EditDialog(self._page, verb, intro, verb), {}
         for group in groups:
             tags = zip(group.tags, group.tags, strict=True)
             choices[group.name] = Choice([(neutral, None), *tags], f"{verb} by {group.name}")
             dialog.add(group.name, choices[group.name])
-        if not dialogs.run(dialog):
+        if not dialog.run():
             return None
         return {name: choice.value for name, choice in choices.items() if choice.value}
 

@@ -80,6 +80,11 @@ class WolfskinWindow(ToolWindow):
     def pick_items(self, config: Path, slots: Collection[str], many: bool = False) -> list[Path]:
         return pick_items(self, self.database, config, slots, many)
 
+    def may_be_used(self, config: Path) -> bool:
+        database = self.database
+        users = (each for each in database.entries.values() if each.config == config and each.path != config)
+        return database.is_reading or not database.is_read or any(users)
+
     def thumbnail(self, path: Path) -> QIcon:
         return self.database.thumbnails.icon(path)
 

@@ -13,8 +13,8 @@ from tannery.ui.tasks import Task
 from tannery.ui.wolfskin.draft_editor import DraftEditor
 from tannery.ui.wolfskin.plain_words import plain
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
-from tannery.wolfskin.dna_list import name_of
 from tannery.wolfskin.impact import Change, Impact, impact
+from tannery.wolfskin.index import name_of
 
 _SUBJECTS = {"faces": "Hidden parts of ", "override": "Materials of "}
 

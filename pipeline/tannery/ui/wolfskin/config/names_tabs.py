@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 
 from tannery.errors import TanneryError
+from tannery.ui import wording
 from tannery.ui.wolfskin.config.session import ConfigSession
 from tannery.ui.wolfskin.edit_dialog import EditDialog, required
-from tannery.ui.wolfskin.plain_words import counted
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
 from tannery.wolfskin import ConfigDocument
 from tannery.wolfskin.hints import SuffixTagHint
@@ -40,7 +40,9 @@ class TagsTab(RowPanel):
         rows = []
         for tag in self._session.tags:
             uses = [
-                counted(found[tag], what) for found, what in ((rules, "rule"), (hints, "hint")) if found[tag]
+                wording.count(found[tag], what)
+                for found, what in ((rules, "rule"), (hints, "hint"))
+                if found[tag]
             ]
             rows.append(Row(tag, (tag, owners.get(tag, ""), ", ".join(uses)), "tag_outline"))
         self.fill(rows)

@@ -68,6 +68,8 @@ class ConfigPage(DraftEditor):
         self._effect.setEnabled(self.document.modified)
 
     def may_save(self) -> bool:
+        if not self.desk.may_be_used(self.document.path):
+            return True
         try:
             if solves_alike(self.document.library.config(self.document.path), self._session.config):
                 return True

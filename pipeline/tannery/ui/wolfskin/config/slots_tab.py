@@ -8,13 +8,13 @@ from qtpy.QtCore import Qt, Signal
 from qtpy.QtGui import QDropEvent
 from qtpy.QtWidgets import QAbstractItemView, QTreeWidget
 
-from tannery.ui import dialogs
+from tannery.ui import dialogs, wording
 from tannery.ui.guarding import reporting
 from tannery.ui.wolfskin.config.session import ConfigSession
 from tannery.ui.wolfskin.edit_dialog import EditDialog, required
-from tannery.ui.wolfskin.plain_words import SLOT_KINDS, counted, sentence
+from tannery.ui.wolfskin.plain_words import SLOT_KINDS, sentence
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
-from tannery.wolfskin import ConfigDocument
+from tannery.wolfskin import ConfigDocument, Rule
 from tannery.wolfskin.config import Slot
 from tannery.wolfskin.values import split_words
 
@@ -100,11 +100,15 @@ class SlotsTab(RowPanel):
         about_values = "With spaces between them. The first is the default. To rename one, use the Tags tab"
         values = dialog.text("Values", " ".join(slot.values if slot else ()), about_values, "Small Large")
         skin = dialog.check("Is skin", bool(slot and slot.skin), "Marks the mesh as the body's own surface")
+        is_first = not any(rule.kind == "RequireTagFromEnum" for rule in session.config.rules)
+        about_match = "Adds the rule that shows only versions tagged with the chosen value, as for a gender"
+        match = dialog.check("Versions must match it", is_first, about_match)
         kind.setEnabled(not slot)
         dialog.use(folder, bool(folders))
 
         def follow_kind(*_arguments: object) -> None:
             dialog.use(values, kinds[kind.currentIndex()] == "EnumSlot")
+            dialog.use(match, values.isEnabled() and not slot)
             dialog.use(skin, kinds[kind.currentIndex()] == "ItemSlot")
 
         def apply(draft: ConfigDocument) -> None:
@@ -112,6 +116,8 @@ class SlotsTab(RowPanel):
             words = split_words(required(values)) if values.isEnabled() else []
             if not slot:
                 draft.add_slot(kinds[kind.currentIndex()], new, parent, values=words)
+                if match.isEnabled() and match.isChecked():
+                    draft.add_rule(Rule("RequireTagFromEnum", new), 0)
             else:
                 draft.rename_slot(slot.name, new)
                 session.note_rename("slot", slot.name, new)
@@ -133,7 +139,7 @@ class SlotsTab(RowPanel):
         needing = [at for at, rule in enumerate(config.rules) if gone & {rule.slot, rule.reject_slot}]
         if needing and slot.folders:
             named = "\n".join(sentence(config.rules[at]) for at in needing[:_MOST_RULES_NAMED])
-            text = f"Removing {slot.name} also removes {counted(len(needing), 'rule')}:\n\n{named}"
+            text = f"Removing {slot.name} also removes {wording.count(len(needing), 'rule')}:\n\n{named}"
             if not dialogs.ask(
                 self, "Remove Slot", text + "\n..." * (len(needing) > _MOST_RULES_NAMED), ["Remove"]
             ):
