@@ -23,9 +23,10 @@ class Desktop:
         return json.loads(self.report.read_bytes()) if self.report.is_file() else None
 
     def sees(self, check, seconds):
-        deadline = time.monotonic() + seconds
+        """In a fresh report: an older one may have a window where it was before it was placed."""
+        deadline, old = time.monotonic() + seconds, (self.state() or {}).get("number", 0) + 2
         while time.monotonic() < deadline and self.blender.poll() is None:
-            if (state := self.state()) and (found := check(state)):
+            if (state := self.state()) and state["number"] > old and (found := check(state)):
                 return found
             time.sleep(0.1)
         return None

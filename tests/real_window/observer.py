@@ -1,5 +1,6 @@
 """Runs inside Blender, and keeps writing down what shows and where. It never works Tannery's controls."""
 
+import itertools
 import json
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from tannery.ui import registry
 
 REPORT = Path(sys.argv[-1])
 drawn, ran, qt_timers = [], [], []
+report_numbers = itertools.count(1)
 
 
 def stage():
@@ -87,6 +89,7 @@ def report():
     sidebar = next(region for region in view().regions if region.type == "UI")
     session, tasks = sys.modules.get("tannery.console.session"), sys.modules.get("tannery.ui.tasks")
     state = {
+        "number": next(report_numbers),
         "has_qt": "PySide6" in sys.modules,
         "drawn": drawn[-1:],
         "ran": ran,

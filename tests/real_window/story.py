@@ -74,7 +74,7 @@ class Menu:
 
     def _opens_at(self, x):
         self.screen.click(x, TOP_BAR)
-        is_open = self.screen.sees(lambda state: state["drawn"] == ["TANNERY_MT_main"], 4)
+        is_open = self.screen.sees(lambda state: state["drawn"] == ["TANNERY_MT_main"], 8)
         self.screen.press("Escape")
         return is_open
 
@@ -114,7 +114,7 @@ def open_sidebar(screen):
     )
     for down in range(120, 400, 30):
         screen.click(x + width - 10, y + down)
-        if screen.sees(lambda state: state["tab"] == "Tannery", 2):
+        if screen.sees(lambda state: state["tab"] == "Tannery", 4):
             return
     raise Failure("the sidebar has no Tannery tab")
 
@@ -149,7 +149,7 @@ def stays_above(screen, window, blender):
     screen.wait("it is on the screen", is_above)
     screen.click(WIDTH / 2, HEIGHT - 8)
     screen.wait("Blender takes the focus", lambda _state: x_property(None, "_NET_ACTIVE_WINDOW") == [blender])
-    screen.wait("it stays above Blender", is_above, 5)
+    screen.wait("it stays above Blender", is_above, 20)
     xdotool("windowactivate", "--sync", window["id"])
 
 
@@ -195,7 +195,7 @@ def quit_blender(screen):
 
 
 def search(screen, text):
-    """Again if need be: keys can go astray while Blender is busy drawing in software."""
+    """It clicks again if the field does not get the keyboard."""
     for _ in range(3):
         click_text(screen, "Search")
         if screen.sees(lambda state: state["typed"] is not None, 5):
@@ -232,7 +232,8 @@ def use_node_editor(screen):
 
 
 def use_automator(screen):
-    click_text(screen, "Walk", times=2)
+    click_text(screen, "Walk")
+    screen.press("Return")
     screen.wait("the job opens", lambda state: shows(state, "Steps"))
 
 
