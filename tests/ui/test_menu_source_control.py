@@ -2,26 +2,14 @@
 
 from dataclasses import replace
 
-import pytest
-
 import tannery
 from blender_scenes import cube, export, save_teammates_edit
 from menu_tools import asked, cells, choose, filled, pick_row, refused, report
 from qt_tools import click, settle
-from source_control.teams import SubversionTeam, alone, save, share
+from source_control.teams import alone, save, share
 from tannery import gamex
 from tannery.project.source_control import operations
 from tannery.ui.report_window import open_reports
-
-
-@pytest.fixture
-def team(tmp_path, monkeypatch):
-    monkeypatch.setenv("LC_ALL", "C.UTF-8")
-    monkeypatch.delenv("TANNERY_SOURCE_CONTROL", raising=False)
-    team = SubversionTeam(tmp_path.resolve(), monkeypatch)
-    with team.cleanup:
-        team.start()
-        yield team
 
 
 def test_files_are_submitted_fetched_locked_and_reverted(qtbot, answers, team, monkeypatch):

@@ -56,7 +56,11 @@ class CheckedDialog(QDialog):
                 super().accept()
 
     def show_problem(self, problem: object) -> None:
-        self.problem.setText(wording.for_artists(str(problem)))
+        text = wording.for_artists(str(problem))
+        # A file's name keeps its case.
+        if isinstance(problem, TanneryError) and not (problem.file or problem.place):
+            text = text[:1].upper() + text[1:]
+        self.problem.setText(text)
         self.problem.setVisible(bool(self.problem.text()))
         self.resize(self.width(), max(self.height(), self._needed_height()))
 
