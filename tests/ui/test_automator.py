@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,13 +12,17 @@ from qtpy.QtWidgets import QApplication, QCheckBox, QComboBox, QDoubleSpinBox, Q
 
 import tannery
 from blender_scenes import select
+from fakes.max_session import running_max
+from fakes.maya_session import running_maya
+from fakes.shells import windows_in
 from qt_tools import click, settle
-from tannery.animation import Motion, place_of, read_motion, write_motion
+from tannery.animation import Motion, in_host, place_of, read_motion, write_motion
 from tannery.automator import registry as step_registry
 from tannery.automator import steps  # noqa: F401 - declares the built-in steps before the copy
 from tannery.automator.job_document import JobDocument
 from tannery.automator.settings import Between
 from tannery.dcc_helpers import current_host
+from tannery.project import history
 from tannery.project.project import create_project
 from tannery.ui import progress, projects, registry, tool_window
 from walker import actor_skeleton, walk
@@ -308,6 +313,10 @@ def test_poses_are_added_used_renamed_and_removed(qtbot, opened, job, answers):
     settle(qtbot)
     assert column(window.poses.poses) == ["Stride"]
     assert window.state.document.clips_with_pose("Stride") == ["A"]
+    for button, users in (("Undo", []), ("Redo", ["A"])):
+        click(window, button)
+        assert window.state.document.clips_with_pose("Stride") == users
+    assert not window.isWindowModified()
     pick(window.poses.poses, 0)
     answers.add("Remove")
     click(window, "Remove Pose")
@@ -386,3 +395,56 @@ def test_a_job_with_a_lost_take_and_an_unknown_step_can_be_repaired(qtbot, opene
     click(window, "Animate")
     settle(qtbot)
     assert column(window.results.clips, 1) == ["Written"]
+
+
+def test_misspelt_names_are_mended_by_a_button_and_keep_their_comments(qtbot, opened):
+    right = JOB.replace("40]", "40]  # roughly") + 'steps = [{ step = "centre", heading = 9 }]\n'
+    wrong = right.replace("take", "tkae").replace("frames", "fames").replace("heading", "hedding")
+    window = opened(wrong + "colour = 1\n")
+    add_step(window, "Mirror")
+    assert "fames" in window.state.document.text
+    click(window, "Undo")
+    for button in ("'tkae' to 'take'", "'fames' to 'frames'", "", "'hedding' to 'heading'"):
+        click(window, f"Change {button}" if button else "Remove 'colour'")
+        settle(qtbot)
+    assert (window.state.document.text, window.state.annotation.error) == (right, None)
+
+
+def test_saving_leaves_the_main_thread_and_discarded_edits_can_be_undone(opened, job, answers, monkeypatch):
+    window, threads, save = opened(), [], history.save
+    monkeypatch.setattr(history, "save", lambda *given: threads.append(threading.get_ident()) or save(*given))
+    type_in(window.clips.last, "30")
+    job.write_text(JOB.replace("40", "41"))
+    answers.add("Discard Mine")
+    click(window, "Save")
+    assert ranges(window) == [(10, 41)]
+    click(window, "Undo")
+    click(window, "Save")
+    assert "[10, 30]" in job.read_text()
+    assert threads and threading.get_ident() not in threads
+
+
+@pytest.mark.parametrize("running", [running_maya, running_max])
+def test_a_result_is_retargeted_in_the_background_onto_the_rig_that_was_selected(
+    qtbot, opened, running, monkeypatch, heard
+):
+    threads, retarget = [], in_host.retarget
+    monkeypatch.setattr(
+        in_host, "retarget", lambda *given: threads.append(threading.get_ident()) or retarget(*given)
+    )
+    with running() as host, windows_in(host):
+        window = opened(JOB.replace("40", "14"))
+        click(window, "Animate")
+        settle(qtbot)
+        click(window, "Apply to Rig")
+        assert "0 rigs are selected" in heard[-1].text
+        actor = actor_skeleton()
+        with host.transaction("Rig"):
+            rig = host.write_skeleton(None, replace(actor, translations=actor.translations * 1.2))
+        host.select([rig])
+        click(window, "Apply to Rig")
+        host.select([])
+        settle(qtbot)
+        assert heard[-1].text == "The rig now plays 'A'."
+        assert in_host.played_motion(host, rig, {}).frame_count == 5
+    assert threads and threading.get_ident() not in threads

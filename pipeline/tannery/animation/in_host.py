@@ -103,15 +103,19 @@ def played_motion(host: Host, node: Node, joint_map: JointMap) -> Motion:
 
 def put_on_rig(host: Host, node: Node, motion: Motion, base: Motion | None, joint_map: JointMap) -> str:
     """Returns the new clip's name: none is replaced. What `motion` adds to `base` is its layer."""
-    rig = replace(Motion.at_rest(host.read_skeleton(node)), joint_map=joint_map)
+    rig = rig_at_rest(host, node, joint_map)
     name = unique_name(motion.name, [clip.name for clip in host.read_clips(node, None)])
-    result = replace(to_clip(_fitted(motion, rig)), name=name)
-    under = replace(to_clip(_fitted(base, rig)), name=name) if base else result
+    result = replace(to_clip(fitted(motion, rig)), name=name)
+    under = replace(to_clip(fitted(base, rig)), name=name) if base else result
     host.add_layered_clip(node, under, result)
     return name
 
 
-def _fitted(motion: Motion, rig: Motion) -> Motion:
+def rig_at_rest(host: Host, node: Node, joint_map: JointMap) -> Motion:
+    return replace(Motion.at_rest(host.read_skeleton(node)), joint_map=joint_map)
+
+
+def fitted(motion: Motion, rig: Motion) -> Motion:
     """As it is, if it has the rig's own joints and bones; or else retargeted."""
     ours, theirs = motion.skeleton, rig.skeleton
     if not set(theirs.joints) <= set(ours.joints):

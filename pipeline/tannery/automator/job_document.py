@@ -16,6 +16,7 @@ from tannery.animation.suggestions import Suggestion
 from tannery.automator.finding import unversioned_name
 from tannery.automator.job import EXPORT, VERSION, Job, Sources
 from tannery.automator.job_reader import SOURCES, frames_of, read_job, read_sources
+from tannery.automator.job_repairs import Repair, repaired, repairs
 from tannery.automator.job_text import Table, parsed, patched
 from tannery.automator.registry import Step, available_steps, step_key
 from tannery.automator.starter import suggested_steps
@@ -192,6 +193,25 @@ class JobDocument:
 
         return [clip.name for at, clip in enumerate(self.clips) if any(map(has, self.uses(at)))]
 
+    def with_pose_renamed(self, text: str, old: str, new: str) -> str:
+        """`text` is any state of this job, such as one that is kept for undoing."""
+
+        def renamed(value: Any) -> Any:
+            if isinstance(value, list):
+                return [*map(renamed, value)]
+            return new if paths.fold(str(value).replace("\\", "/")) == paths.fold(old) else value
+
+        job = copy.deepcopy(before := parsed(self.path, text))
+        for settings, key in self._values_of_kind(job, "pose"):
+            settings[key] = renamed(settings[key])
+        return patched(self.path, text, before, job)
+
+    def next_repair(self, clip: int | None) -> Repair | None:
+        return next(repairs(self._data, self.steps, clip), None)
+
+    def repair(self, repair: Repair) -> None:
+        self.text = repaired(self.path, self.text, repair)
+
     def copy_to(self, path: Path) -> JobDocument:
         """An unsaved job whose paths lead to the same files from its own folder."""
 
@@ -209,14 +229,8 @@ class JobDocument:
             for key in ("delivery" if "delivery" in job else "take", "rig", "mapping", "poses"):
                 if key in job:
                     job[key] = rebased(job[key])
-            for table in (job.get("defaults", {}), *job.get("clip", [])):
-                listed = [(e.get("step"), e) for e in _listed(table.get("steps")) if isinstance(e, dict)]
-                for step, settings in (*listed, *table.items()):
-                    name = step_key(str(step))
-                    files = ["folder"] if name == EXPORT else self._settings_of_kind(name, "file")
-                    for key in settings if isinstance(settings, dict) else ():
-                        if step_key(key) in files:
-                            settings[key] = rebased(settings[key])
+            for settings, key in self._values_of_kind(job, "file"):
+                settings[key] = rebased(settings[key])
         return other
 
     @property
@@ -249,7 +263,18 @@ class JobDocument:
         text = self.text.replace("\n", "\r\n") if "\r\n" in decode_text(saved) else self.text
         return text.encode("utf-8-sig" if saved.startswith(codecs.BOM_UTF8) else "utf-8", "replace")
 
+    def _values_of_kind(self, job: Table, kind: str) -> Iterator[tuple[Table, str]]:
+        for table in (job.get("defaults", {}), *job.get("clip", [])):
+            listed = [(e.get("step"), e) for e in _listed(table.get("steps")) if isinstance(e, dict)]
+            for step, settings in (*listed, *table.items()):
+                names = self._settings_of_kind(step_key(str(step)), kind)
+                for key in settings if isinstance(settings, dict) else ():
+                    if step_key(key) in names:
+                        yield settings, key
+
     def _settings_of_kind(self, step: str, kind: str) -> list[str]:
+        if (step, kind) == (EXPORT, "file"):
+            return ["folder"]
         settings = self.steps[step].settings.values() if step in self.steps else ()
         return [step_key(setting.name) for setting in settings if setting.kind == kind]
 

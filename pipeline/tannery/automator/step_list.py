@@ -116,11 +116,11 @@ class StepList:
             self._job["defaults"] = self._defaults
 
     def _drop_unused(self) -> None:
-        """A clip may have no settings for a step that it lacks."""
+        """A clip may have no settings for a step that it lacks. A misspelt "frames" is left to be mended."""
         names = {"name", "frames", "note", "steps", *map(_name, self._entries())}
         followers = [clip for clip in self._job.get("clip", []) if "steps" not in clip]
         for clip in [self._table] if self._is_clip else followers:
-            for key in [key for key in clip if step_key(key) not in names]:
+            for key in [key for key in clip if step_key(key) not in names and isinstance(clip[key], dict)]:
                 del clip[key]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, get_args
 
@@ -82,6 +83,17 @@ def put_motion(rig: Node, motion: Motion, base: Motion | None = None) -> str:
     host = _host_of(rig)
     with host.transaction("Apply Motion"):
         return in_host.put_on_rig(host, rig, motion, base, _joint_map())
+
+
+def fitter_for(rig: Node) -> Callable[[ClipResult], ClipResult]:
+    """It retargets a clip onto the rig without touching the scene, so another thread may call it."""
+    rest = in_host.rig_at_rest(_host_of(rig), rig, _joint_map())
+
+    def fit(clip: ClipResult) -> ClipResult:
+        motion, base = (in_host.fitted(each, rest) if each else None for each in (clip.motion, clip.base))
+        return replace(clip, motion=motion, base=base)
+
+    return fit
 
 
 def animate(job: PathLike) -> list[str]:

@@ -17,6 +17,7 @@ from tannery.ui import application, dialogs
 from tannery.ui.automator import parts
 from tannery.ui.automator.state import JobState
 from tannery.ui.tasks import Task
+from tannery.ui.waiting import wait_for
 
 _JOBS = f"Automator jobs (*{SUFFIX})"
 
@@ -47,18 +48,18 @@ class JobFiles:
         """False if the user backs out."""
         parts.finish_typing(self._window)
         document = self._state.document
-        if document.changed_outside():
+        if overwrite := document.changed_outside():
             question = f"'{job_name(document.path)}' was changed outside this window since you opened it."
             answers = ["Save a Copy...", "Overwrite", "Discard Mine"]
             answer = (
                 dialogs.ask(self._window, "Save Job", question, answers) if document.modified else answers[2]
             )
             if answer == answers[2]:
-                self._state.open(JobDocument.open(document.path))
+                self._state.reload()
                 return True
             if answer != answers[1]:
                 return answer is not None and self.save_as()
-        document.save(overwrite=True)
+        _write(document, overwrite)
         self._state.changed.emit()
         application.events().files_changed.emit()
         return True
@@ -85,12 +86,12 @@ class JobFiles:
         state = self._state
         try:
             if state.is_open and not state.document.modified and state.document.changed_outside():
-                state.open(JobDocument.open(state.document.path))
+                state.reload()
         except TanneryError:
             return
 
     def _save_first(self, document: JobDocument) -> None:
-        document.save(overwrite=True)
+        _write(document, overwrite=True)
         self._state.open(document)
         application.events().files_changed.emit()
 
@@ -107,3 +108,7 @@ class JobFiles:
     def _folder(self) -> Path:
         project = current_project()
         return self._state.folder if self._state.is_open else project.root if project else Path.home()
+
+
+def _write(document: JobDocument, overwrite: bool) -> None:
+    wait_for(f"Saving {job_name(document.path)}", lambda: document.save(overwrite=overwrite))

@@ -128,13 +128,15 @@ class PosesPanel(QWidget):
             return
         target = document.bank / (pose_bank.pose_file_name(name) + path.name[len(gamex.asset_name(path)) :])
 
-        def warn(plan: MovePlan) -> None:
+        def moved(plan: MovePlan) -> None:
+            if self._state.is_open and self._state.document.bank == document.bank:
+                self._state.follow_pose(old, pose_bank.pose_file_name(name))
             for warning in plan.warnings:
                 notify("warning", warning)
 
         project = project_for(document.path)
         self._write(
-            Task("Renaming the pose", lambda task: move(project, path, target, track=task.track), warn)
+            Task("Renaming the pose", lambda task: move(project, path, target, track=task.track), moved)
         )
 
     def _remove_pose(self) -> None:

@@ -13,8 +13,8 @@ from tannery.automator.figures import Figures
 from tannery.automator.results import ClipReport, ClipResult, Run
 from tannery.automator.running import process_job
 from tannery.automator.survey import figure_in
-from tannery.console.animation import apply_motion
-from tannery.dcc_helpers import host_is_running
+from tannery.console.animation import fitter_for, put_motion, selected_rig
+from tannery.dcc_helpers import Node, host_is_running
 from tannery.project import notifications, paths
 from tannery.project.notifications import notify
 from tannery.ui import application, dialogs, theme, widgets
@@ -129,8 +129,8 @@ class ResultsPanel(QWidget):
     def _describe(self) -> None:
         clip = self._clip
         parts.say(self.error, wording.problem(clip.error, self._state.document.path) if clip.error else "")
-        parts.say(self.warnings, "\n".join(map(wording.plain, clip.warnings)))
-        parts.say(self._remarks, "\n".join(map(wording.plain, filter(None, [clip.note, *clip.remarks]))))
+        parts.say(self.warnings, "\n".join(map(wording.of_a_step, clip.warnings)))
+        parts.say(self._remarks, "\n".join(filter(None, [clip.note, *map(wording.of_a_step, clip.remarks)])))
         self._table.setVisible(clip.figures is not None)
         texts = _figure_texts(clip.figures) if clip.figures else {}
         texts["File"] = "\n".join(paths.relative(path, self._state.folder) for path in clip.outputs)
@@ -150,15 +150,17 @@ class ResultsPanel(QWidget):
     def _apply_result(self) -> None:
         """Made again in memory, since a file does not say what is correction and what is take."""
         job, text, index = self._state.document.path, self._text, self.clips.row
+        rig = selected_rig()
+        fit = fitter_for(rig)
         question = "The clip's file was edited by hand. The rig gets the clip without those edits."
         if self._clip.status == "kept" and not dialogs.ask(self, "Apply to Rig", question, ["Apply"]):
             return
 
         def make(_task: Task) -> ClipResult:
             with notifications.collected():
-                return process_job(job, text=text, only=index)[0]
+                return fit(process_job(job, text=text, only=index)[0])
 
-        self._state.task_bar.start(Task("Preparing the clip", make, lambda made: _put_on_rig(made, job)))
+        self._state.task_bar.start(Task("Preparing the clip", make, lambda made: _put_on_rig(rig, made, job)))
 
     def _replace_kept(self) -> None:
         kept = [
@@ -178,9 +180,9 @@ class ResultsPanel(QWidget):
             QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._file.parent)))
 
 
-def _put_on_rig(made: ClipResult, job: Path) -> None:
+def _put_on_rig(rig: Node, made: ClipResult, job: Path) -> None:
     if made.motion:
-        notify("info", f"The rig now plays '{apply_motion(made.motion, base=made.base)}'.")
+        notify("info", f"The rig now plays '{put_motion(rig, made.motion, made.base)}'.")
         application.events().scene_changed.emit()
     elif made.error:
         notify("error", wording.problem(made.error, job))

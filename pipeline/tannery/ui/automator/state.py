@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qtpy.QtCore import QObject, Signal
@@ -91,6 +91,26 @@ class JobState(QObject):
             self.opened.emit()
         self.poses_changed.emit()
 
+    def reload(self) -> None:
+        """From its file, as an undo step, so that what was on show is not lost."""
+        before = _Moment("Reload", self.document.text, self.clip)
+        self.document = JobDocument.open(self.document.path)
+        self._record(before)
+        self._settle(self.clip)
+
+    def follow_pose(self, old: str, new: str) -> None:
+        """After a renaming, which has changed the saved job. No undo brings the old name back."""
+        document = self.document
+        for moments in (self.undoable, self.redoable):
+            moments[:] = [
+                replace(one, text=document.with_pose_renamed(one.text, old, new)) for one in moments
+            ]
+        if document.modified:
+            document.text = document.with_pose_renamed(document.text, old, new)
+        else:
+            self.document = JobDocument.open(document.path)
+        self._settle(self.clip)
+
     def close(self) -> None:
         self.is_open, self._read_for = False, None
         self._forget_take("")
@@ -104,9 +124,7 @@ class JobState(QObject):
         except TanneryError as error:
             self.document.text = before.text
             notify("error", wording.problem(error, self.document.path))
-        if self.document.text != before.text:
-            self.undoable.append(before)
-            self.redoable.clear()
+        self._record(before)
         self._settle(self.clip if chosen is None else chosen)
 
     def undo(self) -> None:
@@ -190,6 +208,11 @@ class JobState(QObject):
         self.reading, self._reader = reading, None
         self.take_changed.emit()
         self.go_to(self.frame)
+
+    def _record(self, before: _Moment) -> None:
+        if self.document.text != before.text:
+            self.undoable.append(before)
+            self.redoable.clear()
 
     def _travel(self, source: list[_Moment], other: list[_Moment]) -> None:
         if source:

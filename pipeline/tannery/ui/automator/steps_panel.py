@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from qtpy.QtCore import Qt
 from qtpy.QtWidgets import QComboBox, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from tannery.automator.job import EXPORT
@@ -43,11 +44,14 @@ class StepsPanel(QWidget):
         tooltip = "Drop this clip's own list of steps, and follow the defaults"
         self._inherit = parts.tool("Use Defaults", "backup_restore", tooltip, self._use_defaults, True)
         self._problem = widgets.label(tone="error", wrap=True)
+        tooltip = "Correct the name in the job that Tannery does not know"
+        self._mend = widgets.button("", self._repair, "wrench_outline", tooltip)
         self._form: StepForm | None = None
         self._area = parts.scrolling(QWidget())
         column = QVBoxLayout(self)
         column.addWidget(self.scope)
         column.addWidget(self._problem)
+        column.addWidget(self._mend)
         column.addWidget(self.steps, 2)
         column.addLayout(parts.row(add, self._inherit, None, self._up, self._down, self._remove))
         column.addWidget(self._area, 3)
@@ -95,6 +99,12 @@ class StepsPanel(QWidget):
             item.setForeground(1, theme.color("muted"))
         error = document.problem or (clip.error if clip else None)
         parts.say(self._problem, wording.problem(error, document.path) if error else "")
+        repair = document.next_repair(state.clip) if error else None
+        self._mend.setVisible(repair is not None)
+        if repair:
+            key = self.fontMetrics().elidedText(repair.key, Qt.TextElideMode.ElideRight, theme.lines(8))
+            text = f"Change '{key}' to '{repair.meant}'" if repair.meant else f"Remove '{key}'"
+            self._mend.setText(widgets.literal(text))
         self._inherit.setVisible(self._clip is not None and not document.inherits(self._clip))
         self._show_step()
 
@@ -151,6 +161,11 @@ class StepsPanel(QWidget):
 
     def _remove_step(self) -> None:
         self._edit("Remove Step", lambda steps: steps.remove(self.steps.row))
+
+    def _repair(self) -> None:
+        document = self._state.document
+        if repair := document.next_repair(self._state.clip):
+            self._state.edit("Repair", partial(document.repair, repair))
 
     def _use_defaults(self) -> None:
         self._edit("Use Defaults", StepList.inherit)

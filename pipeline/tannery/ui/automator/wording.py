@@ -41,6 +41,11 @@ def plain(text: str) -> str:
     return for_artists(text)
 
 
+def of_a_step(text: str) -> str:
+    """It may start with the step's name, which is then spelt as the Steps tab has it."""
+    return re.sub(r"^[a-z][a-z_]+(?=: )", lambda found: title(found[0]), plain(text))
+
+
 def problem(error: TanneryError, job: Path) -> str:
     """With no line of the job, and no advice on what to type there."""
     fix = plain(error.fix or "")
