@@ -13,6 +13,7 @@ from qtpy.QtWidgets import (
     QFormLayout,
     QLineEdit,
     QMenu,
+    QScrollArea,
     QSpinBox,
     QWidget,
 )
@@ -34,6 +35,7 @@ class EditDialog(CheckedDialog):
         intro: str = "",
         verb: str = "OK",
         size: tuple[int, int] = (30, 0),
+        scrolls: bool = False,
     ) -> None:
         super().__init__(parent.window() if parent else None, verb, *size)
         self.setWindowTitle(title)
@@ -42,7 +44,15 @@ class EditDialog(CheckedDialog):
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         if intro:
             self.body.addWidget(widgets.label(intro, "muted", wrap=True))
-        self.body.addLayout(self.form, 1)
+        if not scrolls:
+            self.body.addLayout(self.form, 1)
+            return
+        area, rows = QScrollArea(), QWidget()
+        rows.setLayout(self.form)
+        area.setWidgetResizable(True)
+        area.setWidget(rows)
+        area.setMinimumHeight(theme.lines(24))
+        self.body.addWidget(area, 1)
 
     def run(self, apply: Callable[[], object] = lambda: None) -> bool:
         """False after Cancel."""

@@ -33,6 +33,8 @@ from tannery.wolfskin.index import name_of
 if TYPE_CHECKING:
     from tannery.ui.wolfskin.window import WolfskinWindow
 
+_MOST_ROWS_IN_VIEW = 12
+
 
 def make_items(window: WolfskinWindow) -> None:
     configs, library = sound_configs(window), window.library
@@ -63,7 +65,9 @@ def _selected_files(window: WolfskinWindow, configs: list[Config]) -> list[Path]
         return None
     if new := [asset for asset in assets if not asset.path]:
         intro = "These meshes have no file yet. Each is exported to the folder of the slot that you choose."
-        dialog = EditDialog(window, "Export New Meshes", intro, "Export")
+        dialog = EditDialog(
+            window, "Export New Meshes", intro, "Export", scrolls=len(new) > _MOST_ROWS_IN_VIEW
+        )
         choices = [slot_choice(configs, ["ItemSlot"]) for _ in new]
 
         def fill_blanks(slot: tuple[Path, str]) -> None:

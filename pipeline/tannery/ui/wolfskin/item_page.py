@@ -39,10 +39,15 @@ class ItemPage(Editor):
         self._column.addWidget(self._stuck, 1)
         self._column.addWidget(self._problems)
 
+    @property
+    def is_dna(self) -> bool:
+        config = self._config()
+        return config is not None and self.document.item.slot == config.top
+
     def refresh(self) -> None:
         item, config = self.document.item, self._config()
         kind = config.slots[item.slot].kind if config else None
-        what = "DNA" if config and item.slot == config.top else f"Item for {item.slot or 'no slot'}"
+        what = "DNA" if self.is_dna else f"Item for {item.slot or 'no slot'}"
         self._name.setText(name_of(item.path))
         self._purpose.setText(f" {what} in {name_of(item.config)}" if item.config else f" {what}")
         if kind != self._kind:

@@ -20,6 +20,7 @@ from tannery.ui.wolfskin.fields import icon_button
 from tannery.ui.wolfskin.generator_page import GeneratorPage
 from tannery.ui.wolfskin.item_page import ItemPage
 from tannery.ui.wolfskin.list_page import ListPage
+from tannery.ui.wolfskin.rows import KIND_ICONS
 from tannery.ui.wolfskin.waiting import wait_for
 from tannery.wolfskin import ConfigDocument, GeneratorDocument, ItemDocument, ListDocument
 from tannery.wolfskin.document import Document
@@ -210,7 +211,12 @@ class Pages(QTabWidget):
         close = icon_button("close", "Close (Ctrl+W)", lambda: self.close_page(page))
         close.setParent(self._bar)
         close.setFixedSize(theme.lines(1.1), theme.lines(1.1))
-        self._bar.setTabButton(self.insertTab(index, page, ""), QTabBar.ButtonPosition.RightSide, close)
+        # A generator and its list have the same name.
+        kind = _kind(page.document) if isinstance(page, Editor) else self._entry(path_of(page)).kind
+        if isinstance(page, ItemPage) and page.is_dna:
+            kind = "dna"
+        at = self.insertTab(index, page, theme.icon(KIND_ICONS[kind], "muted"), "")
+        self._bar.setTabButton(at, QTabBar.ButtonPosition.RightSide, close)
         self._update_marks()
         return page
 
