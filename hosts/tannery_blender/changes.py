@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -34,6 +35,10 @@ def watch(is_on: bool) -> None:
             handlers.remove(_note)
         if is_on:
             handlers.append(_note)
+
+
+# bpy as a module never exits while it holds a handler.
+atexit.register(watch, False)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import functools
 import sys
 from collections.abc import Iterable
@@ -107,8 +108,9 @@ def register() -> None:
         module.listen()
 
 
+@atexit.register
 def unregister() -> None:
-    """Blender also calls it as it quits."""
+    """Blender also calls it as it quits. bpy as a module does not, and would then never exit."""
     if not _registered:
         return
     for module in filter(None, map(sys.modules.get, _LISTENERS)):

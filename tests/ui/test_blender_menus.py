@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import subprocess
 import sys
 import types
 
@@ -123,6 +124,13 @@ def test_a_click_runs_its_command_in_a_later_turn(bpy, shell, qtbot, monkeypatch
     assert ran == []
     qtbot.waitUntil(lambda: windows.pump() > 0 and ran == ["restore"])
     assert bpy.ops.tannery.run(command="lock") == {"FINISHED"} and ran == ["restore", "lock"]
+
+
+def test_bpy_exits_with_the_menus_and_a_window_left_open():
+    code = (
+        "import bpy, tannery_blender.menus as m; m.register(); bpy.ops.tannery.run(command='notifications')"
+    )
+    assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0
 
 
 def test_without_qt_blender_itself_says_so(bpy, registered, monkeypatch):
