@@ -184,7 +184,7 @@ def test_mesh_files_become_items_and_versions_with_the_hints_filled_in(artist, s
         dialog.tree.topLevelItem(0).setText(0, "Chaps")
         click(dialog, "Create")
 
-    artist.click("Items from Meshes", mesh(studio, "Coat_F"), review)
+    artist.click("Make Items", mesh(studio, "Coat_F"), review)
     artist.click("Add Meshes...", mesh(studio, "Coat_M"))
     artist.click("Save")
     item = studio.library.item("meshes/Chaps.item.wsk")

@@ -46,7 +46,7 @@ def test_new_meshes_become_an_item_then_a_dna_then_a_character(bpy, root, qtbot,
         assert guessed >= {("Coat", "Top"), ("Coat_M", "Male"), ("Coat_F", "Female"), ("Bowler", "Hat")}
         click(dialog, "Create")
 
-    artist.click("Items from Meshes", export, review)
+    artist.click("Make Items", export, review)
     assert (root / "wardrobe/Tops/Coat_M.gamex.glb").is_file()
     artist.open("Coat")
     artist.use("Override Cloth", "DiffuseColor1")

@@ -103,7 +103,7 @@ def _selected_files(window: WolfskinWindow, configs: list[Config]) -> list[Path]
 class Review(EditDialog):
     def __init__(self, window: WolfskinWindow, configs: list[Config], meshes: list[Path]) -> None:
         intro = "The config's hints suggest these items. Double-click a new item's name to change it."
-        super().__init__(window, "Items from Meshes", intro, "Create", (48, 28))
+        super().__init__(window, "Make Items", intro, "Create", (48, 28))
         self._library, self._meshes, self._guessing = window.library, meshes, Latest(self)
         self._rows: list[tuple[QTreeWidgetItem, ItemProposal]] = []
         self._slot = slot_choice(configs, ["ItemSlot"])

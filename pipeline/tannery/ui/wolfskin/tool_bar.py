@@ -39,7 +39,7 @@ class ToolBar(QToolBar):
         self.setIconSize(QSize(theme.lines(1.2), theme.lines(1.2)))
         self._add_new_menu()
         tip = "Make items of the meshes that are selected in the scene, or of mesh files"
-        self._add("Items from Meshes...", partial(from_meshes.make_items, window), "auto_fix", tip)
+        self._add("Make Items...", partial(from_meshes.make_items, window), "auto_fix", tip)
         self.addSeparator()
         self._save = self._add("Save", self._on_page(pages.save), "content_save", "Save this file", "Ctrl+S")
         tip = "Save this file under another name"
