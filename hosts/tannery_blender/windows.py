@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import functools
 import sys
 import time
@@ -43,6 +44,9 @@ class BlenderShell(Shell):
         self.timer = QTimer()
         self.timer.timeout.connect(guarded(self._look))
         listen()
+        if rna.BACKGROUND:
+            # bpy as a module never exits while it holds a timer.
+            atexit.register(stop_listening)
 
     def adopt(self, window: QWidget) -> None:
         stacking.keep_above_blender(window)
