@@ -45,8 +45,7 @@ class BlenderShell(Shell):
         self.timer.timeout.connect(guarded(self._look))
         listen()
         if rna.BACKGROUND:
-            # bpy as a module never exits while it holds a timer.
-            atexit.register(stop_listening)
+            atexit.register(self._end)
 
     def adopt(self, window: QWidget) -> None:
         stacking.keep_above_blender(window)
@@ -58,6 +57,11 @@ class BlenderShell(Shell):
         area = on_screen(window.x, window.y, window.width, window.height)
         is_elsewhere = active and not active.screen().geometry().intersects(area)
         return super().work_area() if area.isEmpty() or is_elsewhere else area
+
+    def _end(self) -> None:
+        """bpy as a module never exits while it holds a timer. Qt's own objects are deleted just after."""
+        stop_listening()
+        self.timer = None
 
     def _look(self) -> None:
         if self._owns_qt:
