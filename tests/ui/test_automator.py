@@ -155,6 +155,7 @@ def test_a_take_becomes_annotated_clips_then_files_then_motion_on_a_rig(qtbot, b
     assert (root / f"clips/Moves/{suggested}.bvh").is_file()
 
     pick(window.results.clips, 0)
+    assert window.player.frame_box.value() == 5
     assert window.results.figures["Travel"].text().startswith("2.00 m")
     click(window, "Preview")
     settle(qtbot)
@@ -400,12 +401,15 @@ def test_a_job_with_a_lost_take_and_an_unknown_step_can_be_repaired(qtbot, opene
 def test_misspelt_names_are_mended_by_a_button_and_keep_their_comments(qtbot, opened):
     right = JOB.replace("40]", "40]  # roughly") + 'steps = [{ step = "centre", heading = 9 }]\n'
     wrong = right.replace("take", "tkae").replace("frames", "fames").replace("heading", "hedding")
-    window = opened(wrong + "colour = 1\n")
+    window = opened('unit = "big"\n' + wrong.replace("[[clip]]", "[[clips]]") + "colour = 1\n")
+    for button in ("Change 'tkae' to 'take'", "Change 'clips' to 'clip'", "Remove 'unit'"):
+        click(window, button)
+        settle(qtbot)
     add_step(window, "Mirror")
     assert "fames" in window.state.document.text
     click(window, "Undo")
-    for button in ("'tkae' to 'take'", "'fames' to 'frames'", "", "'hedding' to 'heading'"):
-        click(window, f"Change {button}" if button else "Remove 'colour'")
+    for button in ("Change 'fames' to 'frames'", "Remove 'colour'", "Change 'hedding' to 'heading'"):
+        click(window, button)
         settle(qtbot)
     assert (window.state.document.text, window.state.annotation.error) == (right, None)
 

@@ -1,4 +1,4 @@
-"""Names in a job that mean nothing, each with the change that mends it."""
+"""Keys in a job that mean nothing or hold nonsense, each with the change that mends it."""
 
 from __future__ import annotations
 
@@ -30,7 +30,13 @@ class Repair:
 
 def repairs(job: Table, steps: Mapping[str, Step], clip: int | None) -> Iterator[Repair]:
     """Those of the whole job, and then the clip's."""
-    yield from _unknown(job, (), job.keys() - (known := {"version", *SOURCES, "defaults", "clip"}), known)
+    known = ["version", *SOURCES, "defaults", "clip"]
+    yield from _unknown(job, (), job.keys() - known, known)
+    for key in (key for key in job if key in SOURCES):
+        try:
+            SOURCES[key].checked(job[key])
+        except TanneryError:
+            yield Repair((), key, None)
     yield from _in_steps(job.get("defaults", {}), ("defaults",), ["steps"], steps, steps)
     if clip is not None:
         used = [use.name for use in StepList(job, clip).uses()]

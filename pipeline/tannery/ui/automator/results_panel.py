@@ -123,6 +123,8 @@ class ResultsPanel(QWidget):
         names = [clip.name for clip in self._state.document.clips]
         if self._clip.name in names:
             self._state.choose(names.index(self._clip.name))
+        if self._clip.figures:
+            self._state.go_to(self._clip.figures.first)
         if was_previewing:
             self._show_result()
 

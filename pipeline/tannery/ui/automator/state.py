@@ -223,7 +223,7 @@ class JobState(QObject):
 
     def _settle(self, clip: int | None) -> None:
         count = len(self.document.clips)
-        self.clip = min(clip, count - 1) if clip is not None and count else None
+        self.clip = min(clip or 0, count - 1) if count else None
         wanted = (self.document.path, *map(self.document.source, _TAKE_KEYS))
         if wanted != self._read_for:
             self._read_for = wanted

@@ -44,7 +44,7 @@ class StepsPanel(QWidget):
         tooltip = "Drop this clip's own list of steps, and follow the defaults"
         self._inherit = parts.tool("Use Defaults", "backup_restore", tooltip, self._use_defaults, True)
         self._problem = widgets.label(tone="error", wrap=True)
-        tooltip = "Correct the name in the job that Tannery does not know"
+        tooltip = "Mend the part of the job that cannot be understood"
         self._mend = widgets.button("", self._repair, "wrench_outline", tooltip)
         self._form: StepForm | None = None
         self._area = parts.scrolling(QWidget())

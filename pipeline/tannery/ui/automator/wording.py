@@ -22,6 +22,7 @@ _FOR_THE_FILE = re.compile(r"\bWrite |--[a-z]|'tannery | = |\[\[|quotes|heading"
 _PHRASES = {
     " --overwrite replaces it, with a backup.": "",
     "Add it with 'tannery pose add'": "Add it on the Poses tab",
+    " See 'tannery steps'.": "",
     "false keeps": "off keeps",
     "if left out": "if not set",
 }
