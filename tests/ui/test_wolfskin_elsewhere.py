@@ -18,7 +18,7 @@ from tannery.console.session import current_scene
 from tannery.model import Asset
 from tannery.project import history
 from tannery.project.source_control import operations
-from tannery.ui.wolfskin import waiting
+from tannery.ui import waiting
 from wolfskin_editor import Artist, said
 from wolfskin_files import Studio, version
 

@@ -54,6 +54,10 @@ def apply_take() -> None:
 
 def apply_job() -> None:
     rig = animation.selected_rig()
+    fit = animation.fitter_for(rig)
+
+    def work(task: Task) -> list[ClipResult]:
+        return [fit(clip) for clip in process_job(jobs[0], track=task.track)]
 
     def apply(results: list[ClipResult]) -> None:
         with progress.busy():
@@ -61,7 +65,7 @@ def apply_job() -> None:
         notify("info", f"The rig has {wording.count(len(names), 'new clip')}. Play Clip chooses among them.")
 
     if jobs := common.pick_files("Apply Job", f"Jobs (*{SUFFIX})", many=False):
-        progress.run("Animating", lambda task: process_job(jobs[0], track=task.track), apply, writes=False)
+        progress.run("Animating", work, apply, writes=False)
 
 
 def play_clip() -> None:

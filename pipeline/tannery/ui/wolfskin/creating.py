@@ -13,9 +13,9 @@ from tannery.project.files import require_folder
 from tannery.project.paths import file_name, files_in
 from tannery.project.project import Project
 from tannery.ui import application
+from tannery.ui.waiting import wait_for
 from tannery.ui.wolfskin.edit_dialog import EditDialog
 from tannery.ui.wolfskin.editor import Desk
-from tannery.ui.wolfskin.waiting import wait_for
 from tannery.wolfskin import ConfigDocument, GeneratorDocument, ListDocument
 from tannery.wolfskin.document import Document
 from tannery.wolfskin.index import name_of

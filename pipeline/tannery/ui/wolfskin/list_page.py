@@ -11,12 +11,12 @@ from tannery.project.paths import file_name
 from tannery.ui import application, dialogs, wording
 from tannery.ui.actions import building
 from tannery.ui.guarding import guarded
+from tannery.ui.waiting import wait_for
 from tannery.ui.wolfskin.draft_editor import DraftEditor, Drafts
 from tannery.ui.wolfskin.edit_dialog import EditDialog, required
 from tannery.ui.wolfskin.editor import Desk
 from tannery.ui.wolfskin.plain_words import look_words, plain
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
-from tannery.ui.wolfskin.waiting import wait_for
 from tannery.wolfskin import ListDocument
 from tannery.wolfskin.dna_list import DnaList, Entry
 from tannery.wolfskin.document import Document

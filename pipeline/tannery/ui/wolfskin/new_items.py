@@ -13,10 +13,10 @@ from tannery.project.notifications import notify
 from tannery.project.paths import file_name, files_in
 from tannery.project.project import Project
 from tannery.ui.guarding import guarded
+from tannery.ui.waiting import wait_for
 from tannery.ui.wolfskin.creating import NewFile
 from tannery.ui.wolfskin.edit_dialog import EditDialog
 from tannery.ui.wolfskin.fields import Choice
-from tannery.ui.wolfskin.waiting import wait_for
 from tannery.wolfskin import Config, Item, ItemDocument
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS
 from tannery.wolfskin.guessing.proposals import ITEM_SUFFIX

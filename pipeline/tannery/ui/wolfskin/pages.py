@@ -13,6 +13,7 @@ from qtpy.QtWidgets import QApplication, QTabBar, QTabWidget, QVBoxLayout, QWidg
 from tannery.errors import TanneryError
 from tannery.ui import application, dialogs, theme, widgets, wording
 from tannery.ui.guarding import guarded, reporting
+from tannery.ui.waiting import wait_for
 from tannery.ui.wolfskin.config.page import ConfigPage
 from tannery.ui.wolfskin.creating import require_findable
 from tannery.ui.wolfskin.editor import Desk, Editor
@@ -21,7 +22,6 @@ from tannery.ui.wolfskin.generator_page import GeneratorPage
 from tannery.ui.wolfskin.item_page import ItemPage
 from tannery.ui.wolfskin.list_page import ListPage
 from tannery.ui.wolfskin.rows import KIND_ICONS
-from tannery.ui.wolfskin.waiting import wait_for
 from tannery.wolfskin import ConfigDocument, GeneratorDocument, ItemDocument, ListDocument
 from tannery.wolfskin.document import Document
 from tannery.wolfskin.index import Entry, name_of, read_entry
