@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from tannery.errors import TanneryError
 from tannery.project import paths
 from tannery.wolfskin.explanation import Trace, explanation_data, explanation_text
+from tannery.wolfskin.layers import TextureLayer
 from tannery.wolfskin.regions import Faces
+from tannery.wolfskin.sliders import SolvedSlider
 from tannery.wolfskin.values import Value, value_to_json
+
+# How a mesh follows the body's shape.
+Fitting = Literal["auto", "skin", "robe", "rigid", "none"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,10 @@ class SolvedMesh:
     skin: bool = False
     hidden: tuple[LostSubpart, ...] = ()
     marking_colors: tuple[str, ...] = ()  # colour sets that name subparts, and are not for engines
+    layers: tuple[TextureLayer, ...] = ()
+    fit: Fitting = "auto"
+    hiding: bool = True  # if not, a garment hides no skin, and a skin is never hidden
+    skin_mask: Path | None = None  # in the skin's UVs: white where this garment hides it, in place of a guess
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,7 @@ class Solution:
     warnings: list[TanneryError]
     ties: dict[str, TanneryError]  # by slot; only a TieError's solution has any
     trace: Trace = field(repr=False, compare=False)
+    sliders: dict[str, SolvedSlider] = field(default_factory=dict)  # all of the config's, by slot
 
     @property
     def sources(self) -> list[Path]:
