@@ -82,6 +82,7 @@ def test_an_import_asks_before_it_loses_a_sculpt(qtbot, answers, bpy):
 
 
 def test_lods_are_generated_in_the_scene_and_in_files(qtbot, answers, bpy, monkeypatch):
+    lods.reducers.available_reducers()
     monkeypatch.setattr("tannery.lods.reducers._declared", dict(lods.reducers._declared))
 
     @lods.reducer
