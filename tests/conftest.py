@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 import tannery
+from tannery.assets.ingest import Ingest
 from tannery.cli import commands
 from tannery.project import notifications
 from tannery.project.project import create_project
@@ -21,6 +22,14 @@ def data():
     if not folder:
         pytest.skip("TANNERY_TEST_DATA does not name the folder of public test files")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def wardrobe(data, tmp_path_factory):
+    """The root of a project with the real wardrobe ingested into characters/. Copy it before changing it."""
+    root = create_project(tmp_path_factory.mktemp("wardrobe").resolve()).root
+    Ingest(root / "characters").add(data / "wardrobe" / "wardrobe.blend")
+    return root
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -75,7 +84,7 @@ def pytest_ignore_collect(collection_path, config):
 def pytest_collection_modifyitems(items):
     """Before `-m` chooses. A test that reaches Blender in another way carries the marker itself."""
     for item in items:
-        if "bpy" in item.fixturenames:
+        if not {"bpy", "wardrobe"}.isdisjoint(item.fixturenames):
             item.add_marker(pytest.mark.blender)
         if "data" in item.fixturenames:
             item.add_marker(pytest.mark.real_data)

@@ -14,7 +14,6 @@ from tannery.animation.contacts import joint_contacts
 from tannery.animation.humanoid import body_of
 from tannery.animation.ik import bones
 from tannery.animation.rotations import GROUND, angle_of, change, dots, lengths, spans, yaw_of
-from tannery.assets.ingest import Ingest
 from tannery.geometry import transforms
 from tannery.geometry.skinning import relative_to_parents
 from tannery.model import Asset
@@ -93,19 +92,17 @@ def test_other_proportions_keep_contacts_and_travel_and_are_reported(keep_distan
 
 
 @pytest.fixture(scope="module")
-def wardrobe(data, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wardrobe").resolve()
-    Ingest(folder).add(data / "wardrobe" / "wardrobe.blend")
-    return read_skeleton(folder / "Human.gamex.glb")
+def human(wardrobe):
+    return read_skeleton(wardrobe / "characters" / "Human.gamex.glb")
 
 
 @pytest.mark.blender
 @pytest.mark.parametrize("name", TAKES)
-def test_a_real_take_on_the_wardrobes_skeleton(data, wardrobe, name):
+def test_a_real_take_on_the_wardrobes_skeleton(data, human, name):
     meter, (unit, start), path = load_meter(data), TAKES[name], data / "mocap" / f"{name}.bvh"
     source = read_motion(path)
-    result = retarget(source, wardrobe)
-    motion, old, new = result.motion, body_of(source), body_of(wardrobe)
+    result = retarget(source, human)
+    motion, old, new = result.motion, body_of(source), body_of(human)
     take = meter.read_bvh(path, unit).cut(start)
     feet = dict(
         zip(meter_feet(meter, take), [joint for leg in new.legs for joint in (leg.end, leg.toe)], strict=True)
@@ -123,11 +120,11 @@ def test_a_real_take_on_the_wardrobes_skeleton(data, wardrobe, name):
     for first, second in zip(old.arms, new.arms, strict=True):
         for a, b in zip(bones(source, first), bones(motion, second), strict=True):
             assert dots(transforms.normalized(a), transforms.normalized(b)).min() > 0.9999
-        # The wardrobe's bones run along Y, so a turn about that from rest is twist.
+        # The human's bones run along Y, so a turn about that from rest is twist.
         joints = [second.upper, second.middle, second.end]
         twists = yaw_of(
             transforms.quaternion_product(
-                transforms.quaternion_inverse(wardrobe.rotations[:, joints]), motion.rotations[:, joints]
+                transforms.quaternion_inverse(human.rotations[:, joints]), motion.rotations[:, joints]
             )
         )
         assert np.degrees(np.abs(np.median(twists, axis=0))).max() < 45
@@ -137,9 +134,9 @@ def test_a_real_take_on_the_wardrobes_skeleton(data, wardrobe, name):
 
 
 @pytest.mark.blender
-def test_two_rigs_of_one_performance_agree(data, wardrobe):
+def test_two_rigs_of_one_performance_agree(data, human):
     first, second = (
-        retarget(read_motion(data / "mocap" / f"05_20-{rig}.bvh"), wardrobe).motion for rig in ("mb", "daz")
+        retarget(read_motion(data / "mocap" / f"05_20-{rig}.bvh"), human).motion for rig in ("mb", "daz")
     )
     poses = [
         found.world.positions - found.world.positions[:, [body_of(found).hips]] for found in (first, second)
