@@ -16,7 +16,10 @@ from tannery.wolfskin.reader import Reader, attribute
 from tannery.wolfskin.values import literal_type
 from tannery.wolfskin.xml_tree import Node, parse_xml
 
-_PATH_ATTRIBUTES = ("config", "item", "mesh", "generator", "defaultFolder")
+_PATH_ATTRIBUTES = (
+    *("config", "item", "mesh", "generator", "defaultFolder"),
+    *("map", "robe", "texture", "mask", "skinMask"),
+)
 _VALUE_TAGS = ("Value", "Override")
 
 _Edit = tuple[Node, dict[str, str]]

@@ -13,11 +13,15 @@ from tannery.wolfskin.attributes import Attributes
 from tannery.wolfskin.hints import Hint
 from tannery.wolfskin.problems import Problem
 from tannery.wolfskin.regions import Region
+from tannery.wolfskin.shaping import Slider
 from tannery.wolfskin.values import ValueType
 
-SlotKind = Literal["FolderSlot", "ItemSlot", "MaterialSlot", "EnumSlot", "BoolSlot"]
+SlotKind = Literal[
+    "FolderSlot", "ItemSlot", "MaterialSlot", "EnumSlot", "BoolSlot", "SliderSlot", "ArchetypeSlot"
+]
 VERSIONED_SLOTS: tuple[SlotKind, ...] = ("ItemSlot", "MaterialSlot")
 EQUIPPABLE_SLOTS: tuple[SlotKind, ...] = ("FolderSlot", *VERSIONED_SLOTS)
+SLIDER_SLOTS: tuple[SlotKind, ...] = ("SliderSlot", "ArchetypeSlot")
 
 RULE_ATTRIBUTES: dict[str, tuple[str, ...]] = {
     "RequireTagFromEnum": ("slot",),
@@ -38,6 +42,7 @@ class Slot:
     values: tuple[str, ...] = ()
     parameters: Mapping[str, ValueType] = field(default_factory=dict)
     skin: bool = False
+    slider: Slider | None = None
 
     def is_within(self, other: Slot) -> bool:
         return other.name == self.name or other.name in self.folders
@@ -89,6 +94,25 @@ class Config:
     @cached_property
     def parameters(self) -> dict[str, ValueType]:
         return {name: kind for slot in self.slots.values() for name, kind in slot.parameters.items()}
+
+    @cached_property
+    def sliders(self) -> dict[str, Slider]:
+        """Archetypes too."""
+        return {name: slot.slider for name, slot in self.slots.items() if slot.slider}
+
+    @cached_property
+    def blends(self) -> dict[str, tuple[str, ...]]:
+        """The archetypes that share a folder, by that folder."""
+        blends: dict[str, tuple[str, ...]] = {}
+        for slot in self.slots.values():
+            if slot.kind == "ArchetypeSlot" and slot.folders:
+                blends[slot.folders[-1]] = (*blends.get(slot.folders[-1], ()), slot.name)
+        return blends
+
+    def blend_of(self, name: str) -> tuple[str, ...]:
+        """An archetype and those that it blends with. Any other slot has none."""
+        slot = self.slots[name]
+        return self.blends[slot.folders[-1]] if slot.kind == "ArchetypeSlot" and slot.folders else ()
 
     @cached_property
     def required_enums(self) -> tuple[Slot, ...]:

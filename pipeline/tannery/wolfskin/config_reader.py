@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import get_args
 
 from tannery.errors import suggest
-from tannery.project.project import Project
 from tannery.wolfskin.attributes import read_attributes
 from tannery.wolfskin.config import (
     EQUIPPABLE_SLOTS,
     RULE_ATTRIBUTES,
+    SLIDER_SLOTS,
     VERSIONED_SLOTS,
     Config,
     Rule,
@@ -20,8 +20,10 @@ from tannery.wolfskin.config import (
     SlotKind,
 )
 from tannery.wolfskin.hint_reader import read_hints
-from tannery.wolfskin.reader import CONFIG_TAG, Reader, attribute
+from tannery.wolfskin.reader import CONFIG_TAG, ReferringReader, attribute
+from tannery.wolfskin.references import References
 from tannery.wolfskin.region_reader import read_regions
+from tannery.wolfskin.shaping_reader import check_sliders, read_slider
 from tannery.wolfskin.tags import config_tag_problems
 from tannery.wolfskin.values import VALUE_TYPES, ValueType, split_words
 from tannery.wolfskin.xml_tree import Node
@@ -38,14 +40,15 @@ TESTED_SLOTS: dict[str, tuple[SlotKind, ...]] = {
 _SECTIONS = ("Slots", "Rules", "Regions", "Hints", "Attributes")
 
 
-def read_config(root: Node, path: Path, project: Project) -> Config:
-    return _ConfigReader(path, project).read(root)
+def read_config(root: Node, path: Path, references: References) -> Config:
+    return _ConfigReader(path, references).read(root)
 
 
-class _ConfigReader(Reader):
-    def __init__(self, path: Path, project: Project) -> None:
-        super().__init__(path)
-        self._project = project
+class _ConfigReader(ReferringReader):
+    def __init__(self, path: Path, references: References) -> None:
+        super().__init__(path, references)
+        self._project = references.project
+        self._slider_nodes: dict[str, Node] = {}
         self._slots: dict[str, Slot] = {}
         self._parameter_lines: dict[str, int] = {}
 
@@ -54,6 +57,7 @@ class _ConfigReader(Reader):
         self.check_attributes(root, (), ("version",))
         self._check_sections(root)
         self._read_hierarchy(root)
+        check_sliders(self, self._slots, self._slider_nodes)
         rules = tuple(self._read_rules(root))
         regions = read_regions(self, root.find_all("Regions"))
         with self.confined():
@@ -86,6 +90,10 @@ class _ConfigReader(Reader):
 
     def _read_slot(self, node: Node, folders: tuple[str, ...]) -> None:
         name, kind = attribute(node, "slot"), _SLOT_KINDS[node.tag]
+        if kind in SLIDER_SLOTS:
+            self._slider_nodes.setdefault(name, node)
+            self._add(node, Slot(name, kind, node.line, folders, slider=read_slider(self, node)))
+            return
         required = ("slot", "values") if kind == "EnumSlot" else ("slot",)
         self.check_attributes(node, required, ("skin",) if kind == "ItemSlot" else ())
         holds = {"FolderSlot": tuple(_SLOT_KINDS), "MaterialSlot": ("Parameter",)}.get(kind, ())
@@ -96,13 +104,16 @@ class _ConfigReader(Reader):
         parameters = dict(self._read_parameters(children)) if kind == "MaterialSlot" else {}
         with self.confined():
             skin = kind == "ItemSlot" and self.boolean(node, "skin")
-        if name in self._slots:
-            fix = f"Rename it, or the one on line {self._slots[name].line}."
-            self.block(node, f"there is a second slot named '{name}'", fix)
-        elif name:
-            self._slots[name] = Slot(name, kind, node.line, folders, values, parameters, skin)
+        self._add(node, Slot(name, kind, node.line, folders, values, parameters, skin))
         for child in children if kind == "FolderSlot" else ():
             self._read_slot(child, (*folders, name))
+
+    def _add(self, node: Node, slot: Slot) -> None:
+        if slot.name in self._slots:
+            fix = f"Rename it, or the one on line {self._slots[slot.name].line}."
+            self.block(node, f"there is a second slot named '{slot.name}'", fix)
+        elif slot.name:
+            self._slots[slot.name] = slot
 
     def _read_parameters(self, nodes: list[Node]) -> Iterator[tuple[str, ValueType]]:
         for node in nodes:

@@ -16,8 +16,8 @@ from tannery.wolfskin.limits import FORMAT_VERSION
 from tannery.wolfskin.priority import SlotValue
 from tannery.wolfskin.reader import ITEM_TAG
 
-# What a DNA sets: an enum's value, a bool or an item's path, by slot.
-Genes = Mapping[str, str | bool | Path]
+# What a DNA sets: an enum's value, a bool, a number or an item's path, by slot.
+Genes = Mapping[str, str | bool | float | Path]
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,12 @@ def space_of(catalog: Catalog) -> Space:
             options[name] = (None, *slot.values[1:])
         elif slot.kind == "BoolSlot":
             options[name] = (None, True)
-        elif name != catalog.config.top:
+        elif name != catalog.config.top and not slot.slider:
             options[name] = (None, *catalog.items[name])
     return Space(catalog.config, options)
 
 
-def genes_of(values: Mapping[str, SlotValue | None]) -> dict[str, str | bool | Path]:
+def genes_of(values: Mapping[str, SlotValue | None]) -> dict[str, str | bool | float | Path]:
     return {
         slot: value.path if isinstance(value, Item) else value
         for slot, value in values.items()
@@ -53,7 +53,7 @@ def genes_of(values: Mapping[str, SlotValue | None]) -> dict[str, str | bool | P
     }
 
 
-def genes_json(genes: Genes, root: Path) -> dict[str, str | bool]:
+def genes_json(genes: Genes, root: Path) -> dict[str, str | bool | float]:
     return {
         slot: paths.relative(value, root) if isinstance(value, Path) else value
         for slot, value in genes.items()

@@ -10,8 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tannery.errors import TanneryError
+from tannery.wolfskin.layers import TextureLayer
 from tannery.wolfskin.problems import Problem
 from tannery.wolfskin.regions import Subpart
+from tannery.wolfskin.sliders import Fitting
 from tannery.wolfskin.values import Value, ValueType
 
 
@@ -28,6 +30,33 @@ class DeclaredOverride:
     line: int
 
 
+# The fields of a layer that a DNA parameter may fill, with its type.
+LAYER_SOURCES: dict[str, ValueType] = {
+    "texture": "texture",
+    "color": "color",
+    "mask": "texture",
+    "opacity": "number",
+}
+
+
+@dataclass(frozen=True)
+class DeclaredLayer:
+    """A <Layer>. A field in `sources` takes that DNA parameter, if some item provides it."""
+
+    layer: TextureLayer
+    sources: Mapping[str, str] = field(default_factory=dict)
+    line: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True)
+class Wearing:
+    """How a mesh follows the body's shape and hides its skin. An item's holds for all its versions."""
+
+    fit: Fitting = "auto"
+    hiding: bool = True
+    skin_mask: Path | None = None
+
+
 @dataclass(frozen=True)
 class Version:
     line: int
@@ -37,14 +66,16 @@ class Version:
     values: Mapping[str, Value] = field(default_factory=dict)
     defect: TanneryError | None = None
     subparts: tuple[Subpart, ...] = ()
+    layers: tuple[DeclaredLayer, ...] = ()
+    wearing: Wearing = Wearing()
 
 
 @dataclass(frozen=True)
 class Setting:
-    """A <Set>. Its value is an enum's value, a bool, an item's path, or None if it is unreadable."""
+    """A <Set>. Its value is an enum's value, a bool, a number, an item's path, or None if unreadable."""
 
     slot: str
-    value: str | bool | Path | None
+    value: str | bool | float | Path | None
     file: Path
     line: int
     defect: TanneryError | None = None
@@ -59,3 +90,4 @@ class Item:
     settings: tuple[Setting, ...] = ()
     problems: tuple[Problem, ...] = ()
     blocker: TanneryError | None = None  # the first problem that rules out any use of the item
+    wearing: Wearing = Wearing()

@@ -5,18 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from tannery.errors import TanneryError, suggest
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Config, Slot
-from tannery.wolfskin.item import DeclaredOverride, Item, Setting, Version
+from tannery.wolfskin.item import DeclaredOverride, Item, Setting, Version, Wearing
+from tannery.wolfskin.layer_reader import read_layer
 from tannery.wolfskin.reader import ITEM_TAG, ReferringReader, attribute
 from tannery.wolfskin.references import References
 from tannery.wolfskin.region_reader import read_subparts
+from tannery.wolfskin.shaping import Slider
+from tannery.wolfskin.sliders import Fitting
 from tannery.wolfskin.tags import version_tag_problems
 from tannery.wolfskin.values import Value, ValueType, literal_type, parse_value
 from tannery.wolfskin.xml_tree import Node
 
 FindConfig = Callable[[Path], Config | None]
+_FITTINGS: tuple[Fitting, ...] = get_args(Fitting)
+_WEARING = ("fit", "hiding", "skinMask")
 
 
 def read_item(root: Node, path: Path, references: References, find_config: FindConfig) -> Item:
@@ -29,22 +35,43 @@ class _ItemReader(ReferringReader):
         super().__init__(path, references)
         self._config: Config | None = None
         self._slot: Slot | None = None
+        self._wearing = Wearing()
 
     def read(self, root: Node, find_config: FindConfig) -> Item:
         self.require_root(root, ITEM_TAG)
-        self.check_attributes(root, ("config", "slot"), ("version",))
+        self.check_attributes(root, ("config", "slot"), ("version", *_WEARING))
         written = attribute(root, "config")
         config_path = self._locate(root, written, "config", needed=True) if written else None
         self._config = find_config(config_path) if config_path else None
         if self._config:
             self._slot = self.slot(root, "slot", self._config.slots, EQUIPPABLE_SLOTS)
+        self._wearing = self._read_wearing(root)
         nodes = self.children(root, ("Set", "Version"))
         if self._slot:
             nodes = self._fitting(nodes, self._slot)
         settings = tuple(self._read_settings([node for node in nodes if node.tag == "Set"]))
         versions = tuple(self._read_versions([node for node in nodes if node.tag == "Version"]))
         slot = attribute(root, "slot")
-        return Item(self.path, config_path, slot, versions, settings, self.problems_by_line(), self.blocker)
+        problems = self.problems_by_line()
+        return Item(self.path, config_path, slot, versions, settings, problems, self.blocker, self._wearing)
+
+    def _read_wearing(self, node: Node) -> Wearing:
+        """A version has its item's, but for what it states itself."""
+        if self._slot and self._slot.kind != "ItemSlot":
+            for name in (name for name in _WEARING if name in node.attributes):
+                self.warn(
+                    node, f"'{name}' is ignored, since the item has no meshes", "Put it on a mesh's item."
+                )
+            return Wearing()
+        usual = self._wearing
+        wearing = Wearing(
+            self.choice(node, "fit", _FITTINGS, usual.fit),
+            self.boolean(node, "hiding") if attribute(node, "hiding") else usual.hiding,
+            self.file(node, "skinMask", "skin mask") if "skinMask" in node.attributes else usual.skin_mask,
+        )
+        if attribute(node, "skinMask") and not wearing.hiding:
+            self.warn(node, "the skin mask is ignored, since hiding is off", "Remove one of the two.")
+        return wearing
 
     def _fitting(self, nodes: list[Node], slot: Slot) -> list[Node]:
         fits = "Set" if slot.kind == "FolderSlot" else "Version"
@@ -77,7 +104,7 @@ class _ItemReader(ReferringReader):
             if slot and not repeated:
                 yield setting
 
-    def _read_setting_value(self, node: Node, slot: Slot | None) -> str | bool | Path | None:
+    def _read_setting_value(self, node: Node, slot: Slot | None) -> str | bool | float | Path | None:
         if slot is None:
             return self._read_equipped(node) if attribute(node, "item") else None
         wanted, other = ("item", "value") if slot.kind in EQUIPPABLE_SLOTS else ("value", "item")
@@ -90,9 +117,20 @@ class _ItemReader(ReferringReader):
             return self._read_equipped(node)
         if slot.kind == "BoolSlot":
             return self.boolean(node, "value")
+        if slot.slider:
+            return self._read_slider_value(node, slot.name, slot.slider)
         if text not in slot.values:
             self.block(node, f"'{text}' is not a value of '{slot.name}'", suggest(text, slot.values))
         return text
+
+    def _read_slider_value(self, node: Node, name: str, slider: Slider) -> float | None:
+        """Narrowing a range should not stop every DNA that went beyond it from opening."""
+        if not (numbers := self.numbers(node, "value", (1,))):
+            return None
+        if (value := slider.clamped(numbers[0])) != numbers[0]:
+            cause = f"{numbers[0]:g} is outside the range of '{name}', so it counts as {value:g}"
+            self.error(node, cause, f"Write a number from {slider.low:g} to {slider.high:g}.")
+        return value
 
     def _read_equipped(self, node: Node) -> Path:
         written = attribute(node, "item")
@@ -106,9 +144,11 @@ class _ItemReader(ReferringReader):
         first_lines: dict[frozenset[str], int] = {}
         for node in nodes:
             is_mesh = self._slot.kind == "ItemSlot" if self._slot else not node.find_all("Value")
-            self.check_attributes(node, ("mesh",) if is_mesh and self._slot else (), ("tags", "mesh"))
+            self.check_attributes(
+                node, ("mesh",) if is_mesh and self._slot else (), ("tags", "mesh", *_WEARING)
+            )
             with self.confined():
-                version = Version(node.line, self.words(node, "tags"))
+                version = Version(node.line, self.words(node, "tags"), wearing=self._read_wearing(node))
                 version = self._with_mesh(node, version) if is_mesh else self._with_values(node, version)
                 version = replace(version, defect=self.blocker)
             if self._config:
@@ -125,7 +165,7 @@ class _ItemReader(ReferringReader):
         mesh = self._locate(node, written, "mesh")
         first_lines: dict[str, int] = {}
         overrides = []
-        children = self.children(node, ("Override", "Subpart"), closed=True)
+        children = self.children(node, ("Override", "Subpart", "Layer"), closed=True)
         for child in (child for child in children if child.tag == "Override"):
             self.check_leaf(child, ("material", "parameter"), ("value", "from"))
             # Hosts allow any name for a material, so it is taken exactly as written.
@@ -135,7 +175,9 @@ class _ItemReader(ReferringReader):
                 overrides.append(found)
         regions = self._config.regions if self._config else None
         subparts = tuple(read_subparts(self, node.find_all("Subpart"), regions))
-        return replace(version, mesh=mesh, overrides=tuple(overrides), subparts=subparts)
+        parameters = self._config.parameters if self._config else None
+        layers = tuple(read_layer(self, child, parameters) for child in node.find_all("Layer"))
+        return replace(version, mesh=mesh, overrides=tuple(overrides), subparts=subparts, layers=layers)
 
     def _read_override(
         self, node: Node, mesh: Path, material: str, parameter: str

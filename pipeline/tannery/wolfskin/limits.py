@@ -8,3 +8,4 @@ MAX_NESTING = 32
 MAX_ATTRIBUTES = 32
 MAX_ATTRIBUTE_LENGTH = 4_096
 MAX_ITEM_DEPTH = 32
+MAX_NUMBER = 1_000_000  # of a slider, a modifier or a layer

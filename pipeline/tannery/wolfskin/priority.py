@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tannery.errors import TanneryError
@@ -12,7 +12,7 @@ from tannery.wolfskin.item import Item, Setting
 from tannery.wolfskin.limits import MAX_ITEM_DEPTH
 
 Fetch = Callable[[Path], Item]
-SlotValue = str | bool | Item
+SlotValue = str | bool | float | Item
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,17 @@ def flatten(config: Config, item: Item, fetch: Fetch) -> Outfit:
     """
     outfit = Outfit({item.slot: item}, items={item.path: item})
 
+    def claim_blend(owner: Item, setting: Setting, through: tuple[Setting, ...]) -> None:
+        """A blend comes whole from one item, or a preset's face would mix with the DNA's own."""
+        for name in config.blend_of(setting.slot):
+            if name not in outfit.claims and all(other.slot != name for other in owner.settings):
+                outfit.claims[name] = [Claim(replace(setting, slot=name, value=0.0, defect=None), through)]
+                outfit.values[name] = 0.0
+
     def visit(owner: Item, through: tuple[Setting, ...]) -> None:
         for setting in sorted(owner.settings, key=lambda setting: len(config.slots[setting.slot].folders)):
+            if setting.slot not in outfit.claims:
+                claim_blend(owner, setting, through)
             claims = outfit.claims.setdefault(setting.slot, [])
             claims.append(Claim(setting, through))
             is_folder = config.slots[setting.slot].kind == "FolderSlot"

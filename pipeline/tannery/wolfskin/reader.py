@@ -7,13 +7,14 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
+from typing import TypeVar
 
 from tannery.errors import TanneryError, closest, suggest
 from tannery.wolfskin.config import Config, Slot, SlotKind
 from tannery.wolfskin.limits import FORMAT_VERSION
 from tannery.wolfskin.problems import Problem
 from tannery.wolfskin.references import References
-from tannery.wolfskin.values import split_words
+from tannery.wolfskin.values import parse_numbers, split_words
 from tannery.wolfskin.xml_tree import Node
 
 CONFIG_TAG = "WolfskinConfig"
@@ -28,6 +29,8 @@ _FILE_KINDS = {
     LIST_TAG: "a .list.wsk",
 }
 BOOLS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+_Word = TypeVar("_Word", bound=str)
 
 
 def attribute(node: Node, name: str) -> str:
@@ -137,6 +140,23 @@ class Reader:
             self.block(node, f"'{text}' is neither true nor false", suggest(text, ("true", "false")))
         return BOOLS.get(text.lower(), False)
 
+    def choice(self, node: Node, name: str, known: Sequence[_Word], unset: _Word) -> _Word:
+        text = attribute(node, name)
+        if text and text.lower() not in known:
+            self.block(node, f"'{text}' is not a value of '{name}'", suggest(text, known))
+        return next((word for word in known if word == text.lower()), unset)
+
+    def numbers(self, node: Node, name: str, counts: Sequence[int]) -> tuple[float, ...]:
+        """As many as one of `counts`, or none if the attribute is absent or wrong."""
+        try:
+            return parse_numbers(attribute(node, name), counts) if name in node.attributes else ()
+        except TanneryError as error:
+            self.block(node, f"in '{name}', {error.cause}", error.fix)
+            return ()
+
+    def number(self, node: Node, name: str, unset: float) -> float:
+        return (self.numbers(node, name, (1,)) or (unset,))[0]
+
     def slot(
         self, node: Node, name: str, slots: Mapping[str, Slot], kinds: Sequence[SlotKind] | None = None
     ) -> Slot | None:
@@ -160,6 +180,11 @@ class ReferringReader(Reader):
     def __init__(self, path: Path, references: References) -> None:
         super().__init__(path)
         self._references = references
+
+    def file(self, node: Node, name: str, what: str) -> Path | None:
+        """The one that the attribute `name` gives, if any."""
+        written = attribute(node, name)
+        return self._locate(node, written, what) if written else None
 
     def _locate(self, node: Node, written: str, what: str, *, needed: bool = False) -> Path:
         path = self._references.locate(written)

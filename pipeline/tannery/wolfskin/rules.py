@@ -19,13 +19,13 @@ class Candidate:
 
 
 def with_defaults(config: Config, values: Mapping[str, SlotValue]) -> dict[str, SlotValue]:
-    """An unset enum takes its first value, and an unset bool is false."""
+    """An unset enum takes its first value, an unset bool is false, and a slider has its default."""
     defaults: dict[str, SlotValue] = {
         slot.name: slot.values[0] if slot.values else False
         for slot in config.slots.values()
         if slot.kind in ("EnumSlot", "BoolSlot")
     }
-    return {**defaults, **values}
+    return {**defaults, **{name: slider.default for name, slider in config.sliders.items()}, **values}
 
 
 def run_rules(config: Config, values: Mapping[str, SlotValue]) -> dict[str, list[Candidate]]:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 Vector = tuple[float, float, float]
+# How a mesh follows the body's shape.
+Fitting = Literal["auto", "skin", "robe", "rigid", "none"]
 
 
 @dataclass(frozen=True)

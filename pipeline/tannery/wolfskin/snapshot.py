@@ -29,7 +29,7 @@ class _ReadItem:
 class Cache:
     project: Project
     files: FileCache = field(default_factory=FileCache)
-    configs: dict[Path, tuple[Node, Config]] = field(default_factory=dict)
+    configs: dict[Path, tuple[Node, Config, Located]] = field(default_factory=dict)
     items: dict[Path, _ReadItem] = field(default_factory=dict)
 
 
@@ -40,6 +40,7 @@ class Snapshot:
         self._cache = cache
         self._roots = dict(unsaved)
         self._items: dict[Path, Item] = {}
+        self._configs: dict[Path, Config] = {}
         self._finder = Finder(cache.project)
 
     def root(self, path: Path) -> Node:
@@ -48,10 +49,14 @@ class Snapshot:
         return self._roots[path]
 
     def config(self, path: Path) -> Config:
-        root, cached = self.root(path), self._cache.configs.get(path)
-        if not cached or cached[0] is not root:
-            cached = self._cache.configs[path] = root, read_config(root, path, self._cache.project)
-        return cached[1]
+        if path not in self._configs:
+            root, cached = self.root(path), self._cache.configs.get(path)
+            if not cached or cached[0] is not root or not cached[2].still_hold(self._finder):
+                references = References(self._cache.project, path, self._finder)
+                cached = root, read_config(root, path, references), references.located
+                self._cache.configs[path] = cached
+            self._configs[path] = cached[1]
+        return self._configs[path]
 
     def config_of(self, item: Item) -> Config:
         """Raises if there is none to read, naming the item's own line where the mistake is there."""

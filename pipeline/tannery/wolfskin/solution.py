@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from tannery.errors import TanneryError
 from tannery.project import paths
 from tannery.wolfskin.explanation import Trace, explanation_data, explanation_text
 from tannery.wolfskin.layers import TextureLayer
 from tannery.wolfskin.regions import Faces
+from tannery.wolfskin.sliders import Fitting as Fitting
 from tannery.wolfskin.sliders import SolvedSlider
 from tannery.wolfskin.values import Value, value_to_json
-
-# How a mesh follows the body's shape.
-Fitting = Literal["auto", "skin", "robe", "rigid", "none"]
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from tannery.errors import TanneryError
+from tannery.wolfskin.blending import Body, archetype_layers, solved_layer, solved_sliders
 from tannery.wolfskin.config import Config
 from tannery.wolfskin.explanation import Trace
 from tannery.wolfskin.item import Item, Version
 from tannery.wolfskin.pairing import Contest, pair
 from tannery.wolfskin.priority import Fetch, flatten
-from tannery.wolfskin.rules import Candidate, best, run_rules
+from tannery.wolfskin.rules import Candidate, best, run_rules, with_defaults
 from tannery.wolfskin.solution import LostSubpart, Override, Solution, SolvedMesh, TieError
 from tannery.wolfskin.values import Value
 
@@ -40,9 +41,24 @@ def solve(config: Config, item: Item, fetch: Fetch, root: Path) -> Solution:
             chosen[slot] = equipped, winners[0].version
 
     parameters = {name: value for _, version in chosen.values() for name, value in version.values.items()}
+    skin_tags = {
+        tag for slot, (_, version) in chosen.items() if config.slots[slot].skin for tag in version.tags
+    }
+    body = Body(config, with_defaults(config, outfit.values), skin_tags)
+    sliders = solved_sliders(body)
     meshes = {
         slot: SolvedMesh(
-            slot, version.mesh, tuple(_overrides(owner, version, parameters)), config.slots[slot].skin
+            slot,
+            version.mesh,
+            tuple(_overrides(owner, version, parameters)),
+            config.slots[slot].skin,
+            layers=(
+                *archetype_layers(body, sliders, slot),
+                *filter(None, (solved_layer(layer, parameters) for layer in version.layers)),
+            ),
+            fit=version.wearing.fit,
+            hiding=version.wearing.hiding,
+            skin_mask=version.wearing.skin_mask,
         )
         for slot, (owner, version) in chosen.items()
         if version.mesh
@@ -51,7 +67,7 @@ def solve(config: Config, item: Item, fetch: Fetch, root: Path) -> Solution:
     problems = [*config.problems, *(problem for used in outfit.items.values() for problem in used.problems)]
     warnings = [problem.error for problem in problems]
     trace = Trace(root, config, item, outfit, candidates, contests)
-    solution = Solution(meshes, parameters, warnings, ties, trace)
+    solution = Solution(meshes, parameters, warnings, ties, trace, sliders)
     if ties:
         error = TieError(*next(iter(ties.values())).args)
         error.solution = solution

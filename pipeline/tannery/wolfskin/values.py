@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from tannery.errors import TanneryError
 from tannery.project import paths
+from tannery.wolfskin.limits import MAX_NUMBER
 
 
 class Color(NamedTuple):
@@ -74,6 +75,24 @@ def parse_value(text: str, value_type: ValueType, locate: Callable[[str], Path])
     if not all(map(math.isfinite, numbers)):
         raise TanneryError(f"'{text}' is too large", fix="Write a smaller number.")
     return numbers[0] if form == "number" else numbers
+
+
+def parse_numbers(text: str, counts: Sequence[int]) -> tuple[float, ...]:
+    """As many as one of `counts`. Raises an error without a file or line."""
+    form = literal_type(text)
+    value = parse_value(text, form, Path) if form in ("number", "vector") else ()
+    numbers = value if isinstance(value, tuple) else (value,) if isinstance(value, float) else ()
+    if len(numbers) not in counts:
+        wanted = "a number" if max(counts) == 1 else f"{' or '.join(map(str, counts))} numbers"
+        raise TanneryError(f"'{text}' is not {wanted}", fix=f"Write {wanted}, with a point for decimals.")
+    if max(map(abs, numbers)) > MAX_NUMBER:
+        raise TanneryError(f"'{text}' is too large", fix=f"Keep within {MAX_NUMBER:,} of 0.")
+    return tuple(number + 0.0 for number in numbers)  # without the sign of -0
+
+
+def numbers_text(*numbers: float) -> str:
+    """Text that reads back as these. What is not finite is left for a reader to refuse."""
+    return " ".join(repr(float(number) + 0.0).removesuffix(".0") for number in numbers)
 
 
 def value_to_json(value: Value, root: Path) -> str | float | list[float]:
