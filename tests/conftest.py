@@ -1,4 +1,6 @@
+import atexit
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -71,6 +73,22 @@ def cli():
         return result
 
     return run
+
+
+_exit_codes = []
+
+
+def pytest_sessionfinish(exitstatus):
+    _exit_codes.append(int(exitstatus))
+
+
+@atexit.register
+def _leave():
+    """bpy hangs at exit unless it is freed, and it is not once Qt has also run inside the fake hosts."""
+    if _exit_codes and "bpy" in sys.modules:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(_exit_codes[-1])
 
 
 def pytest_ignore_collect(collection_path, config):
