@@ -1,0 +1,1 @@
+"""Body shapes that clothes follow. docs/deformation.md describes the method and the map file."""

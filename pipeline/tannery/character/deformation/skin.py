@@ -1,0 +1,92 @@
+"""The neutral skin as one surface, and how an effect moves it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from tannery.character.deformation import map_file
+from tannery.character.deformation.layout import UNWRAP_FIX, NoLayout, layout, matches
+from tannery.character.deformation.surface import Placed, Surface, placed_meshes, welded
+from tannery.errors import TanneryError
+from tannery.model import Array, Asset
+
+
+class SkinSurface:
+    """Of at least one mesh with faces."""
+
+    def __init__(self, skins: Sequence[Asset]) -> None:
+        by_asset = [placed_meshes(skin) for skin in skins]
+        self.meshes = [placed for meshes in by_asset for placed in meshes]
+        self._siblings = {placed: meshes for meshes in by_asset for placed in meshes}
+        self.surface, points = welded(self.meshes)
+        self.points = dict(zip(self.meshes, points, strict=True))  # (V,) for each mesh
+        ends = np.cumsum([0, *(len(placed.corners) for placed in self.meshes)])
+        self.triangles = {placed: np.arange(*ends[at : at + 2]) for at, placed in enumerate(self.meshes)}
+
+    @cached_property
+    def _layouts(self) -> dict[Placed, Array | str]:
+        found: dict[Placed, Array | str] = {}
+        for placed in self.meshes:
+            try:
+                found[placed] = layout(placed)
+            except NoLayout as reason:
+                found[placed] = str(reason)
+        return found
+
+    def layouts(self, needed: Sequence[Placed] = ()) -> dict[Placed, Array]:
+        """(T, 3, 2) for each mesh with usable UVs, which must include `needed` and at least one."""
+        usable = {placed: uvs for placed, uvs in self._layouts.items() if not isinstance(uvs, str)}
+        for placed in needed if usable else self.meshes:
+            if placed not in usable:
+                cause = f"the body's mesh '{placed.name}' {self._layouts[placed]}, so no map can describe it"
+                raise TanneryError(cause, fix=UNWRAP_FIX)
+        return usable
+
+    def part(self, meshes: Sequence[Placed]) -> Surface:
+        """It has all the points, and only those meshes' triangles."""
+        if len(meshes) == len(self.meshes):
+            return self.surface
+        rows = np.concatenate([self.triangles[placed] for placed in meshes])
+        return Surface(self.surface.points, self.surface.triangles[rows])
+
+    def shape_offsets(self, name: str) -> Array:
+        """(P, 3). A skin without the shape follows those that have it, unless they are in its own file."""
+        offsets = np.zeros_like(self.surface.points)
+        owners = [placed for placed in self.meshes if name in placed.mesh.shapes]
+        for placed in owners:
+            offsets[self.points[placed]] = placed.to_world(np.nan_to_num(placed.mesh.shapes[name].deltas))
+        settled = [placed for placed in self.meshes if any(mate in owners for mate in self._siblings[placed])]
+        return self._spread(offsets, owners, settled) if owners else offsets
+
+    def map_offsets(self, path: Path) -> Array:
+        """(P, 3). A mesh that the map does not describe, such as eyes with UVs of their own, follows."""
+        bitmap = map_file.read(path)
+        try:
+            layouts = self.layouts()
+        except TanneryError as error:
+            raise TanneryError(error.cause, path, fix=error.fix) from None
+        corners = self.surface.points[self.surface.triangles]
+        mapped = [
+            placed
+            for placed, uvs in layouts.items()
+            if matches(bitmap.landmarks, corners[self.triangles[placed]], uvs)
+        ]
+        if not mapped:
+            names = ", ".join(f"'{placed.name}'" for placed in layouts)
+            fix = "Use it as the robe map." if bitmap.cage else "Bake it from this body."
+            raise TanneryError(f"the map was baked on other UVs than those of {names}", path, fix=fix)
+        offsets = bitmap.offsets(self.part(mapped), np.concatenate([layouts[placed] for placed in mapped]))
+        return self._spread(offsets, mapped, mapped)
+
+    def _spread(self, offsets: Array, leaders: Sequence[Placed], settled: Sequence[Placed]) -> Array:
+        following = np.ones(len(offsets), bool)
+        for placed in settled:
+            following[self.points[placed]] = False
+        if following.any():
+            leading = self.part(leaders)
+            offsets[following] = leading.carrier(leading.nearest(leading.points[following])) @ offsets
+        return offsets
