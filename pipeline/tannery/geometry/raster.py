@@ -35,7 +35,7 @@ def rasterise(
     top = np.clip(np.ceil(triangles[..., 1].min(axis=1) - 0.5), 0, size).astype(np.int64)
     bottom = np.clip(np.floor(triangles[..., 1].max(axis=1) + 0.5), 0, size).astype(np.int64)
     # A span is one triangle's pixels in one row: those where no weight is negative.
-    owners, rows = _counted(top, (bottom - top) * (np.abs(areas) > 1e-12))
+    owners, rows = counted(top, (bottom - top) * (np.abs(areas) > 1e-12))
     slopes, starts = along_x[owners], constant[owners] + along_y[owners] * (rows[:, None] + 0.5)
     with np.errstate(divide="ignore", invalid="ignore"):
         crossings = -(starts + 1e-6) / slopes
@@ -43,7 +43,7 @@ def rasterise(
     right = np.floor(np.where(slopes < 0, crossings, size).min(axis=1) + 0.5).clip(0, size).astype(np.int64)
     counts = np.maximum(right - left, 0)
     for batch in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(np.cumsum(counts) // _BATCH)) + 1):
-        within, columns = _counted(left[batch], counts[batch])
+        within, columns = counted(left[batch], counts[batch])
         spans = batch[within]
         which, pixels = owners[spans], rows[spans] * size + columns
         shares = starts[spans] + slopes[spans] * (columns[:, None] + 0.5)
@@ -57,7 +57,7 @@ def rasterise(
     return seen.reshape(size, size), weights.reshape(size, size, 3)
 
 
-def _counted(firsts: Array, counts: Array) -> tuple[Array, Array]:
+def counted(firsts: Array, counts: Array) -> tuple[Array, Array]:
     """Runs of whole numbers end to end: which run each is in, and the number."""
     runs = np.repeat(np.arange(len(counts)), counts)
     return runs, np.arange(len(runs)) + (firsts - np.cumsum(counts) + counts)[runs]

@@ -1,0 +1,60 @@
+"""What garments that are worn together do to each point of the skin."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tannery.character.covering.cover import Cover, outlooks
+from tannery.character.covering.probes import Probes, patches
+from tannery.model import Array
+
+_MARGIN = 0.03  # of skin that stays beyond what can be seen
+_OVERLAP = 0.02  # and within the edge of a garment, in case it parts from the next one
+# Skin that stays is kept this far below the cloth: little at a hem, where a dent would show, and more within.
+_CLEARANCE_AT_HEM, _CLEARANCE, _CLEARANCE_SLOPE = 0.001, 0.01, 0.3
+_ENCLOSED = 0.6  # the share of a patch's border that is under cloth, if the patch pokes through
+
+
+def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Array, Array]:
+    """(P,) whether each probe can go, and (P,) how far it has to sink if it stays.
+
+    `masked` (P,) are those that painted masks have dealt with.
+    """
+    blocked, under, sunk = np.zeros(len(probes), np.uint64), masked.copy(), np.zeros(len(probes), bool)
+    for cover in covers:
+        blocked[cover.probes] |= cover.blocked
+        under[cover.probes] |= cover.heights > 0
+        sunk[cover.probes] |= cover.heights <= 0
+    poking = _poking(probes, sunk & ~under, under)
+    covered = under | poking
+    seen = ~covered | (((outlooks(probes) & ~blocked) != 0) & ~poking & ~masked)
+    margin, overlap = _MARGIN * probes.scale, _OVERLAP * probes.scale
+    unseen = probes.distances_to(seen, ~seen, margin) >= margin
+    well_within, heights = masked.copy(), np.full(len(probes), np.inf)
+    for cover in covers:
+        own = np.zeros(len(probes), bool)
+        own[cover.probes] = cover.follows
+        well_within |= probes.distances_to(~own, own & unseen, overlap) >= overlap
+        heights[cover.probes] = np.fmin(heights[cover.probes], cover.heights)
+    inward = probes.distances_to(~covered, covered, _CLEARANCE / _CLEARANCE_SLOPE * probes.scale)
+    clearance = np.minimum(
+        _CLEARANCE_AT_HEM * probes.scale + _CLEARANCE_SLOPE * inward, _CLEARANCE * probes.scale
+    )
+    return unseen & well_within, np.where(covered, np.maximum(clearance - heights, 0), 0)
+
+
+def _poking(probes: Probes, sunk: Array, under: Array) -> Array:
+    """Cloth that sinks into the skin is a fault where it comes up again all around.
+
+    Elsewhere it is meant to: an eye lies under its lids, and hair has its roots in the brow.
+    """
+    patch = patches(len(probes), probes.links[sunk[probes.links].all(axis=1)])
+    links = np.concatenate([probes.links, probes.links[:, ::-1]])
+    inner, outer = links[sunk[links[:, 0]] & ~sunk[links[:, 1]]].T
+    lengths = np.linalg.norm(probes.points[inner] - probes.points[outer], axis=1)
+    border = np.bincount(patch[inner], lengths, len(probes))
+    enclosed = np.bincount(patch[inner], lengths * under[outer], len(probes))
+    poking: Array = sunk & (enclosed > _ENCLOSED * border)[patch]
+    return poking

@@ -1,0 +1,156 @@
+"""The skin of all slots as one net of points, at which cloth is looked for."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tannery.character.covering.levels import Level, levels_at
+from tannery.geometry.skinning import rest_matrices
+from tannery.geometry.topology import edge_keys, edges_of_keys
+from tannery.geometry.transforms import normalized, transform_points
+from tannery.model import Array, Asset
+
+# Every length in this package is in metres on a person of this height, and scales with the character.
+_HEIGHT = 1.7
+_SPACING = 0.04
+_WELD = 2e-5
+_MOST_STEPS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """One mesh's share of the net. A triangle has a sample at each corner, and more if it is large."""
+
+    owner: int  # among the skins
+    level: Level
+    vertex_probes: Array  # (V,)
+    probes: Array  # (S,)
+    triangles: Array  # (S,)
+    weights: Array  # (S, 3) barycentric
+
+    def faces_with_all(self, flags: Array) -> Array:
+        """(F,) those whose samples are all among `flags` (S,)."""
+        faces, count = self.level.faces[self.triangles], len(self.level.placed.mesh.face_sizes)
+        whole: Array = np.bincount(faces[~flags], minlength=count) == 0
+        return whole & (np.bincount(faces, minlength=count) > 0)
+
+
+class Probes:
+    """P points. Vertices in one place are one probe, so that nothing parts at a UV seam or between slots."""
+
+    def __init__(self, skins: Sequence[Asset], lod: int) -> None:
+        levels = [(owner, level) for owner, skin in enumerate(skins) for level in levels_at(skin, lod)]
+        self.scale = _size(skins) / _HEIGHT
+        self.joints, self.kinship = _family(skins)
+        self.sheets: list[Sheet] = []
+        points, joints, links, samples = [np.zeros((0, 3))], [np.zeros(0, np.intp)], [], []
+        for _, level in levels:
+            first = sum(map(len, points))
+            numbers, triangles, weights, pairs = _samples(level, _SPACING * self.scale)
+            added = numbers >= len(level.points)
+            around, strongest = level.triangles[triangles[added]], level.weights(self.joints).argmax(axis=1)
+            points += [level.points, np.einsum("sk,skd->sd", weights[added], level.points[around])]
+            joints += [strongest, strongest[around[np.arange(len(around)), weights[added].argmax(axis=1)]]]
+            links.append(first + numbers[pairs])
+            samples.append((first + np.arange(len(level.points)), first + numbers, triangles, weights))
+        kept, welded = _welded(np.concatenate(points), _WELD * self.scale)
+        self.points: Array = np.concatenate(points)[kept]
+        self.joint: Array = np.concatenate(joints)[kept]  # the one that each follows most
+        pairs = welded[np.concatenate([np.zeros((0, 2), np.intp), *links])]
+        self.links: Array = edges_of_keys(np.unique(edge_keys(pairs)))
+        for (owner, level), (vertices, numbers, triangles, weights) in zip(levels, samples, strict=True):
+            self.sheets.append(Sheet(owner, level, welded[vertices], welded[numbers], triangles, weights))
+        self.normals = self._normals()
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def distances_to(self, flags: Array, among: Array, limit: float) -> Array:
+        """(P,) from each probe of `among` to the nearest of `flags`, up to `limit`; zero for the others."""
+        from scipy.spatial import KDTree
+
+        found = np.zeros(len(self))
+        tree = KDTree(self.points[flags], balanced_tree=False, compact_nodes=False)
+        found[among] = np.minimum(tree.query(self.points[among], distance_upper_bound=limit)[0], limit)
+        return found
+
+    def _normals(self) -> Array:
+        sums = np.zeros_like(self.points)
+        for sheet in self.sheets:
+            a, b, c = sheet.level.points[sheet.level.triangles.T]
+            normals = np.cross(b - a, c - a)[sheet.triangles]
+            sums += np.stack([np.bincount(sheet.probes, axis, len(self)) for axis in normals.T], axis=1)
+        return normalized(sums)
+
+
+def _size(skins: Sequence[Asset]) -> float:
+    """With the joints, since the skin may be only a head. The same for every LOD."""
+    points = [level.points for skin in skins for level in levels_at(skin, 0)]
+    for skeleton in (skin.skeleton for skin in skins if skin.skeleton):
+        points.append(transform_points(skeleton.transform, rest_matrices(skeleton)[:, :3, 3]))
+    joined = np.concatenate([np.zeros((0, 3)), *points])
+    return (float(np.ptp(joined, axis=0).max()) if len(joined) else 0.0) or _HEIGHT
+
+
+def _family(skins: Sequence[Asset]) -> tuple[dict[str, int], Array]:
+    """The joints' numbers, and (J + 1, J + 1) ones for each with itself, its parent and its children."""
+    joints: dict[str, int] = {}
+    pairs = []
+    for skeleton in (skin.skeleton for skin in skins if skin.skeleton):
+        numbers = [joints.setdefault(name, len(joints)) for name in skeleton.joints]
+        pairs += [(numbers[child], numbers[up]) for child, up in enumerate(skeleton.parents) if up >= 0]
+    kinship = np.eye(len(joints) + 1, dtype=np.float32)
+    for child, parent in pairs:
+        kinship[child, parent] = kinship[parent, child] = 1
+    return joints, kinship
+
+
+def _samples(level: Level, spacing: float) -> tuple[Array, Array, Array, Array]:
+    """For each its point (a vertex, or a new one after those), triangle and weights; and (L, 2) neighbours."""
+    vertices = level.triangles
+    corners = level.points[vertices]
+    longest = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max(axis=1)
+    steps = np.ceil(longest / spacing).clip(1, _MOST_STEPS).astype(int)
+    triangles, weights, pairs = [np.zeros(0, np.intp)], [np.zeros((0, 3))], [np.zeros((0, 2), np.intp)]
+    for count in np.unique(steps).tolist():
+        members, (lattice, links) = np.flatnonzero(steps == count), _lattice(count)
+        firsts = sum(map(len, triangles)) + np.arange(len(members)) * len(lattice)
+        pairs.append((firsts[:, None, None] + links).reshape(-1, 2))
+        triangles.append(np.repeat(members, len(lattice)))
+        weights.append(np.tile(lattice, (len(members), 1)))
+    owners, shares = np.concatenate(triangles), np.concatenate(weights)
+    is_new = shares.max(axis=1) < 1
+    numbers = np.where(
+        is_new, len(level.points) + np.cumsum(is_new) - 1, vertices[owners, shares.argmax(axis=1)]
+    )
+    return numbers, owners, shares, np.concatenate(pairs)
+
+
+@functools.cache
+def _lattice(steps: int) -> tuple[Array, Array]:
+    """(n, 3) weights of evenly spaced points on a triangle, and (L, 2) those that are neighbours."""
+    counts = np.array([(a, b, steps - a - b) for a in range(steps + 1) for b in range(steps + 1 - a)])
+    return counts / steps, np.argwhere(np.triu(np.abs(counts[:, None] - counts).sum(axis=2) == 2))
+
+
+def _welded(points: Array, tolerance: float) -> tuple[Array, Array]:
+    """One point of each place, and (N,) the place of each."""
+    from scipy.spatial import KDTree
+
+    pairs = KDTree(points, balanced_tree=False).query_pairs(tolerance, output_type="ndarray")
+    _, kept, places = np.unique(patches(len(points), pairs), return_index=True, return_inverse=True)
+    return kept, places
+
+
+def patches(count: int, links: Array) -> Array:
+    """(count,) one number for all the points that `links` (L, 2) join."""
+    from scipy.sparse import coo_matrix
+    from scipy.sparse.csgraph import connected_components
+
+    graph = coo_matrix((np.ones(len(links), bool), (links[:, 0], links[:, 1])), (count, count))
+    labels: Array = connected_components(graph, directed=False)[1]
+    return labels
