@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from tannery.automator.figures import Footwork
-from tannery.automator.markup import Element, tag
 from tannery.model import Array
+from tannery.project.markup import Element, tag
 
 _SIZE = np.array([300.0, 230.0])
 _MARGIN = 24

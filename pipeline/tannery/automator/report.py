@@ -13,8 +13,8 @@ from tannery.automator.figures import Figures
 from tannery.automator.finding import Found
 from tannery.automator.foot_plot import plots
 from tannery.automator.job import job_name
-from tannery.automator.markup import Element, document, tag
 from tannery.automator.results import ClipReport, JobReport, Run, Status
+from tannery.project.markup import Element, document, tag
 from tannery.project.paths import relative
 
 _DASH = "\u2013"
