@@ -65,7 +65,8 @@ def generate(generator: Path, count: int, seed: int, output: Path | None, as_jso
     elif done.added:
         click.echo(f"Drew {done.summary} into {shown(done.path)}, which now has {_counted(done.total)}.")
     else:
-        click.echo(f"{_counted(done.possible)} possible.{'' if count else ' Draw some with -n.'}")
+        before = " before sliders" * done.sliders_vary
+        click.echo(f"{_counted(done.possible)} possible{before}.{'' if count else ' Draw some with -n.'}")
     if done.shortfall:
         raise done.shortfall
 

@@ -16,7 +16,7 @@ def randomise_dna(
     output: PathLike | None = None,
     *,
     seed: int | None = None,
-    fixed: Mapping[str, str | bool] | None = None,
+    fixed: Mapping[str, str | bool | float] | None = None,
     locked: str | Iterable[str] = (),
     overwrite: bool = False,
 ) -> Outcome:
@@ -42,7 +42,7 @@ def breed_dnas(
     output: PathLike | None = None,
     *,
     seed: int | None = None,
-    fixed: Mapping[str, str | bool] | None = None,
+    fixed: Mapping[str, str | bool | float] | None = None,
     overwrite: bool = False,
 ) -> Outcome:
     """Makes a child of two DNAs, and writes it if there is an `output`."""

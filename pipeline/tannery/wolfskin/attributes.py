@@ -9,6 +9,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tannery.errors import TanneryError
+from tannery.wolfskin.range_reader import RANGE_TAGS, read_ranges
+from tannery.wolfskin.ranges import Ranges
 from tannery.wolfskin.values import split_words
 from tannery.wolfskin.xml_tree import Node
 
@@ -47,6 +49,7 @@ class Attributes:
     chances: Mapping[str, int] = field(default_factory=dict)
     inherited: Mapping[str, Inheritance] = field(default_factory=dict)  # no folders
     blocker: TanneryError | None = None  # rules out randomising, but not solving
+    ranges: Ranges = field(default_factory=Ranges)
 
     @property
     def tag_lines(self) -> dict[str, int]:
@@ -75,16 +78,28 @@ class _SectionReader:
 
     def read(self, sections: list[Node]) -> Attributes:
         readers = {"Attribute": self._attribute, "Chance": self._chance, "Inherit": self._inherit}
-        for section in sections:
-            for node in self._reader.children(section, readers, closed=True):
-                readers[node.tag](node)
+        known = [*readers, *RANGE_TAGS]
+        nodes = [node for section in sections for node in self._reader.children(section, known, closed=True)]
+        for node in (node for node in nodes if node.tag in readers):
+            readers[node.tag](node)
+        ranges = read_ranges(self._reader, (node for node in nodes if node.tag in RANGE_TAGS), self._slots)
         for slot in self._slots.values():
             if slot.values and slot.name not in self._groups:
                 weights = (1,) * len(slot.values)
                 self._groups[slot.name] = Attribute(slot.name, slot.values, weights, line=slot.line)
         groups = sorted(self._groups.values(), key=lambda group: (not group.required, -group.priority))
-        inherited = self._inherited or {name: Inheritance() for name in self._parts(None)}
-        return Attributes(tuple(groups), self._chances, inherited, self._reader.blocker)
+        return Attributes(tuple(groups), self._chances, self._inheritances(), self._reader.blocker, ranges)
+
+    def _inheritances(self) -> dict[str, Inheritance]:
+        """Sliders are always inherited, so naming one says nothing about the other slots."""
+        named = {name: how for name, how in self._inherited.items() if not self._slots[name].slider}
+        usual = {name: Inheritance() for name in self._parts(None)}
+        sliders = {
+            name: Inheritance(True, self._inherited.get(name, Inheritance()).mutation)
+            for name in usual
+            if self._slots[name].slider
+        }
+        return (named or usual) | sliders
 
     def _attribute(self, node: Node) -> None:
         of_enum = "slot" in node.attributes
@@ -125,8 +140,9 @@ class _SectionReader:
 
     def _chance(self, node: Node) -> None:
         slot = self._reader.slot(node, "slot", self._slots)
-        if slot and (slot.kind == "EnumSlot" or not slot.folders):
+        if slot and (slot.kind == "EnumSlot" or slot.slider or not slot.folders):
             fix = f'Write <Attribute slot="{slot.name}" weights="..."/>.' if slot.folders else "Remove this."
+            fix = f'Write <Range slot="{slot.name}" min="..." max="..."/>.' if slot.slider else fix
             self._reader.block(node, f"'{slot.name}' is never empty", fix)
             return
         is_bool = slot.kind == "BoolSlot" if slot else "true" in node.attributes
@@ -141,7 +157,7 @@ class _SectionReader:
         slot = self._reader.slot(node, "slot", self._slots)
         if not slot or not self._is_first(node, slot.name):
             return
-        if inheritance.blend and slot.kind != "MaterialSlot":
+        if inheritance.blend and slot.kind != "MaterialSlot" and not slot.slider:
             cause = f"the {slot.kind} '{slot.name}' has no parameters to blend"
             self._reader.block(node, cause, "Remove 'blend': it is for a MaterialSlot.")
         if slot.kind == "FolderSlot":
@@ -153,7 +169,8 @@ class _SectionReader:
         return [
             name
             for name, slot in self._slots.items()
-            if slot.kind in ("ItemSlot", "MaterialSlot") and (not folder or slot.is_within(folder))
+            if (slot.kind in ("ItemSlot", "MaterialSlot") or slot.slider)
+            and (not folder or slot.is_within(folder))
         ]
 
     def _is_first(self, node: Node, name: str) -> bool:

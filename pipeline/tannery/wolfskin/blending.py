@@ -28,22 +28,31 @@ class Body:
 
 
 def suits(
-    config: Config, tags: Collection[str], values: Mapping[str, SlotValue], skin_tags: Collection[str]
+    config: Config, tags: Collection[str], values: Mapping[str, SlotValue | None], carried: Collection[str]
 ) -> bool:
-    """Each enum among the tags has one of them as its value, and the skin has all the others."""
+    """Each enum among the tags has one of them as its value, and all the others are `carried`."""
     others = set(tags)
     for enum in config.slots.values() if tags else ():
         if any(value in tags for value in enum.values) and values[enum.name] not in tags:
             return False
         others -= set(enum.values)
-    return others <= set(skin_tags)
+    return others <= set(carried)
+
+
+def slider_values(config: Config, values: Mapping[str, SlotValue | None]) -> dict[str, float]:
+    """With the defaults, and with each archetype's share of its blend."""
+    numbers = {
+        name: number if isinstance(number := values.get(name), float) else slider.default
+        for name, slider in config.sliders.items()
+    }
+    for names in config.blends.values():
+        if total := math.fsum(numbers[name] for name in names):
+            numbers |= {name: numbers[name] / total for name in names}
+    return numbers
 
 
 def solved_sliders(body: Body) -> dict[str, SolvedSlider]:
-    numbers = {name: number for name in body.config.sliders if isinstance(number := body.values[name], float)}
-    for names in body.config.blends.values():
-        if total := math.fsum(numbers[name] for name in names):
-            numbers |= {name: numbers[name] / total for name in names}
+    numbers = slider_values(body.config, body.values)
     return {
         name: SolvedSlider(
             numbers[name],

@@ -121,7 +121,8 @@ class Config:
 
     @cached_property
     def tag_lines(self) -> dict[str, int]:
-        """Each enum value and each tag in a rule or an attribute, with a line that names it."""
-        lines = dict(self.attributes.tag_lines)
+        """Each enum value and each tag in a rule, an attribute or a slider, with a line that names it."""
+        lines = {tag: line for slider in self.sliders.values() for tag, line in slider.tag_lines.items()}
+        lines |= self.attributes.tag_lines
         lines |= {tag: rule.line for rule in self.rules for tag in (rule.tag, rule.reject_tag) if tag}
         return lines | {value: slot.line for slot in self.slots.values() for value in slot.values}

@@ -11,6 +11,7 @@ from tannery.wolfskin import xml_edit
 from tannery.wolfskin.config import RULE_ATTRIBUTES, Rule, SlotKind
 from tannery.wolfskin.config_attribute_edits import AttributeEdits
 from tannery.wolfskin.config_region_edits import RegionEdits
+from tannery.wolfskin.config_slider_edits import SliderEdits
 from tannery.wolfskin.hint_reader import read_hint
 from tannery.wolfskin.hints import HINT_TAGS, Hint, SlotNameHint, SuffixTagHint
 from tannery.wolfskin.library import Library
@@ -23,7 +24,7 @@ from tannery.wolfskin.xml_tree import Node
 _SLOT_TAGS: tuple[str, ...] = get_args(SlotKind)
 
 
-class ConfigDocument(RegionEdits, AttributeEdits):
+class ConfigDocument(RegionEdits, AttributeEdits, SliderEdits):
     """Rules and hints are counted from 0, as in `config.rules` and `config.hints`.
 
     Only this file changes: items that name a slot which is renamed or removed have to follow.
@@ -143,13 +144,21 @@ class ConfigDocument(RegionEdits, AttributeEdits):
                 self.text = xml_edit.reindent(self.text, self._slot(name)[1], indent)
 
     def remove_slot(self, name: str) -> None:
-        """With all that is in it, and their hints and attributes. Refused while a rule names any of them."""
+        """With all that is in it, and their hints, attributes and layers. Refused while a rule names one."""
         node = self._slot(name)[1]
         gone = {attribute(inner, "slot") for inner in xml_edit.walk(node) if inner.tag in _SLOT_TAGS}
         for rule in (rule for rule in self.config.rules if gone & {rule.slot, rule.reject_slot}):
             raise TanneryError(f"a rule needs '{name}'", self.path, rule.line, "Remove that rule first.")
         others = [each for part in self._root().find_all("Hints", "Attributes") for each in part.children]
-        doomed = [node, *(each for each in others if attribute(each, "slot") in gone)]
+        slots = (each for part in self._root().find_all("Slots") for each in xml_edit.walk(part))
+        others += [each for each in slots if each.tag == "Layer" and not node.start < each.start < node.end]
+        blends = self.config.blends.items()
+        emptied = {folder for folder, names in blends if folder not in gone and gone.issuperset(names)}
+        doomed = [
+            node,
+            *(each for each in others if each.tag == "Blend" and attribute(each, "slot") in emptied),
+        ]
+        doomed += [*(each for each in others if attribute(each, "slot") in gone)]
         with self._checked_edit():
             for each in sorted(doomed, key=lambda each: -each.start):
                 self.text = xml_edit.remove(self.text, each)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from tannery.errors import TanneryError
 from tannery.wolfskin import xml_edit
 from tannery.wolfskin.config import Config
 from tannery.wolfskin.document import Document
 from tannery.wolfskin.reader import CONFIG_TAG, attribute
-from tannery.wolfskin.values import split_words
 from tannery.wolfskin.xml_tree import Node
 
 _SECTIONS = ("Slots", "Rules", "Regions", "Hints", "Attributes")
@@ -35,7 +33,7 @@ class ConfigSections(Document):
             return
         parent = self._last_section(section, after=_SECTIONS[: _SECTIONS.index(section)])
         ends = [at for at, child in enumerate(parent.children, 1) if child.tag == tag]
-        markup = xml_edit.element(tag, {key: text for key, text in attributes.items() if text is not None})
+        markup = xml_edit.element(tag, attributes)
         self.text = xml_edit.insert(self.text, parent, max(ends, default=len(parent.children)), markup)
 
     def _last_section(self, tag: str, after: tuple[str, ...]) -> Node:
@@ -43,9 +41,3 @@ class ConfigSections(Document):
         if not root.find_all(tag):
             self.text = xml_edit.insert(self.text, root, len(root.find_all(*after)), f"<{tag}/>")
         return self._root().find_all(tag)[-1]
-
-    def _words(self, words: Iterable[str]) -> str:
-        listed = split_words(words) if isinstance(words, str) else list(words)
-        for word in (word for word in listed if split_words(word) != [word]):
-            raise TanneryError(f"'{word}' is not one word", self.path, fix="Use no spaces or commas in it.")
-        return " ".join(listed)

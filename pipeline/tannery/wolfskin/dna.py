@@ -15,6 +15,7 @@ from tannery.wolfskin.item import Item, Setting
 from tannery.wolfskin.limits import FORMAT_VERSION
 from tannery.wolfskin.priority import SlotValue
 from tannery.wolfskin.reader import ITEM_TAG
+from tannery.wolfskin.values import setting_text
 
 # What a DNA sets: an enum's value, a bool, a number or an item's path, by slot.
 Genes = Mapping[str, str | bool | float | Path]
@@ -74,6 +75,6 @@ def dna_text(config: Config, genes: Genes, root: Path) -> str:
         if isinstance(value := genes[slot], Path):
             given = {"item": paths.relative(value, root)}
         else:
-            given = {"value": str(value).lower() if isinstance(value, bool) else value}
+            given = {"value": setting_text(value)}
         lines.append("  " + xml_edit.element("Set", {"slot": slot, **given}))
     return "\n".join([*lines, f"</{ITEM_TAG}>", ""])

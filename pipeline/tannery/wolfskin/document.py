@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar, TypeVar
@@ -19,6 +19,7 @@ from tannery.wolfskin.library import Library
 from tannery.wolfskin.limits import MAX_BYTES
 from tannery.wolfskin.problems import Problem
 from tannery.wolfskin.reader import Reader
+from tannery.wolfskin.values import split_words
 from tannery.wolfskin.xml_tree import Node, parse_xml
 
 _Document = TypeVar("_Document", bound="Document")
@@ -117,6 +118,18 @@ class Document:
             fix = f"The file has {len(parts)}, counted from 0."
             raise TanneryError(f"there is no {what} {index}", self.path, fix=fix)
         return parts[index]
+
+    def _words(self, words: Iterable[str]) -> str:
+        listed = split_words(words) if isinstance(words, str) else list(words)
+        for word in (word for word in listed if split_words(word) != [word]):
+            raise TanneryError(f"'{word}' is not one word", self.path, fix="Use no spaces or commas in it.")
+        return " ".join(listed)
+
+    def _path_text(self, path: PathLike) -> str:
+        return self.library.project.relative(self.library.project.resolve(path))
+
+    def _path_or_none(self, path: PathLike | None) -> str | None:
+        return None if path is None else self._path_text(path)
 
     @contextmanager
     def _checked_edit(self) -> Iterator[None]:

@@ -3,7 +3,8 @@
 A DNA is a path through a tree with a level for each slot. Only the paths taken so far exist, and each node
 knows how much of its weight is spent, so a draw never repeats, however little is left. A DNA that does not
 solve leaves a ban on just the slots and tags that caused it, which spares all that would fail alike.
-All arithmetic is whole, so a seed means the same on every platform.
+Sliders have dice of their own. Once the tree is spent it starts afresh, and they tell the DNAs apart.
+All arithmetic here is whole, so a seed means the same on every platform.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from pathlib import Path
 
 from tannery.errors import TanneryError
 from tannery.wolfskin import solver
+from tannery.wolfskin.blending import slider_values, suits
 from tannery.wolfskin.config import VERSIONED_SLOTS, Config
 from tannery.wolfskin.dice import Dice
 from tannery.wolfskin.dna import Genes, dna_item, genes_of
@@ -26,9 +28,11 @@ from tannery.wolfskin.rules import best, run_rules, with_defaults
 
 # Whether any DNA solves is as hard as SAT, so the search for the next one has to end somewhere.
 MAX_SETBACKS = 20_000
+# So many twins in a row show that the sliders have nothing new to give.
+_MOST_TWINS = 200
 
 # A slot's value. An item goes by its path, since reading it again makes another object.
-_Key = str | bool | Path | None
+_Key = str | bool | float | Path | None
 
 
 @dataclass
@@ -62,6 +66,10 @@ class Drawing:
         self.failure: TanneryError | None = None  # why the first DNA that was passed over does not solve
         self._generator, self._config, self._fetch, self._folder = generator, generator.config, fetch, root
         self._dice = Dice("generator", seed)
+        self._seed = seed
+        self._known: set[Hashable] = set()  # only in a config with sliders
+        self._twins = 0  # since the last new DNA
+        self._may_repeat = False  # whether a DNA that solves has come up in this round
         self._levels = _levels(generator)
         self._depths = {level.slot: depth for depth, level in enumerate(self._levels)}
         self._whole = 1
@@ -73,13 +81,17 @@ class Drawing:
 
     @property
     def exhausted(self) -> bool:
-        return self._root.spent == self._whole
+        patience = _MOST_TWINS if self._generator.ranges.vary else 1
+        return self._root.spent == self._whole and not (self._may_repeat and self._twins < patience)
 
     def avoid(self, dna: Item) -> None:
         """It will not be drawn. One that the generator could not have made changes nothing."""
         if (outfit := flatten(self._config, dna, self._fetch)).errors:
             return
         values = with_defaults(self._config, outfit.values)
+        if self._config.sliders:
+            self._known.add(self._identity(values))
+            self._may_repeat = True
         nodes = [self._root]
         overrides: dict[str, SlotValue] = {}
         for level in self._levels:
@@ -96,9 +108,39 @@ class Drawing:
         for _ in range(MAX_SETBACKS):
             if self.exhausted:
                 break
-            if (genes := self._attempt()) is not None:
+            if self._root.spent == self._whole:
+                self._root, self._may_repeat = _Node(), False
+            genes = self._attempt()
+            if genes is not None and self._config.sliders:
+                genes = self._with_sliders(genes)
+            if genes is not None:
                 return genes
         return None
+
+    def _with_sliders(self, genes: Genes) -> Genes | None:
+        """None for a DNA that is known already."""
+        self._may_repeat = True
+        config, values = self._config, self._values(genes)
+        shown = (one for candidates in run_rules(config, values).values() for one in best(candidates))
+        tags = {tag for one in shown for tag in one.version.tags}
+        # Counting the known DNAs keeps a list that is extended with one seed from repeating its faces.
+        seed = self._seed, len(self._known), self._twins
+        drawn = self._generator.ranges.draw(config, lambda needed: suits(config, needed, values, tags), *seed)
+        whole: Genes = {**genes, **drawn}
+        if (identity := self._identity(self._values(whole))) in self._known:
+            self._twins += 1
+            return None
+        self._known.add(identity)
+        self._twins = 0
+        return whole
+
+    def _values(self, genes: Genes) -> dict[str, SlotValue]:
+        dna = dna_item(self._config, genes, self._generator.path)
+        return with_defaults(self._config, flatten(self._config, dna, self._fetch).values)
+
+    def _identity(self, values: Mapping[str, SlotValue]) -> Hashable:
+        numbers = (round(number, 9) for number in slider_values(self._config, values).values())
+        return *(_key(values.get(level.slot)) for level in self._levels), *numbers
 
     def _attempt(self) -> Genes | None:
         nodes = [self._root]
@@ -197,7 +239,7 @@ def _levels(generator: Generator) -> list[_Level]:
     defaults = with_defaults(config, {})
     levels: list[_Level] = []
     overridable: dict[int, set[str]] = {}
-    for slot in list(config.slots.values())[1:]:
+    for slot in (slot for slot in list(config.slots.values())[1:] if not slot.slider):
         found = drawable.get(slot.name) or (Choice(defaults.get(slot.name), 1, 0, {}),)
         choices = {_key(choice.value): choice for choice in found}
         # So that weights of 1 and 2 draw as 10 and 20 do.

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from tannery.project import paths
-from tannery.wolfskin.config import Config, Rule, Slot
+from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Config, Rule, Slot
 from tannery.wolfskin.item import DeclaredOverride, Item, Setting
+from tannery.wolfskin.layers import layer_text
 from tannery.wolfskin.pairing import Contest
 from tannery.wolfskin.priority import Claim, Outfit, SlotValue
 from tannery.wolfskin.regions import Subpart
 from tannery.wolfskin.rules import Candidate, best, with_defaults
-from tannery.wolfskin.values import Value, value_to_json
+from tannery.wolfskin.values import Value, setting_text, value_to_json
 
 Data = dict[str, Any]
 
@@ -46,7 +47,7 @@ class _Describer:
     trace: Trace
     parameters: Mapping[str, Value]
 
-    def plain(self, value: SlotValue | Path | None) -> str | bool | None:
+    def plain(self, value: SlotValue | Path | None) -> str | bool | float | None:
         value = value.path if isinstance(value, Item) else value
         return paths.relative(value, self.trace.root) if isinstance(value, Path) else value
 
@@ -137,7 +138,7 @@ def _slot_lines(name: str, slot: Data, config: str) -> Iterator[str]:
     elif slot["value"] is None:
         yield f"{name}: empty"
     else:
-        origin = "the default" if slot["kind"] in ("EnumSlot", "BoolSlot") else "the item being solved"
+        origin = "the default" if slot["kind"] not in EQUIPPABLE_SLOTS else "the item being solved"
         yield f"{name}: {_value_text(slot['value'])} ({origin})"
     for key in ("overrode", "also_equipped"):
         yield from (f"  {key.replace('_', ' ')} {_claim_text(claim)}" for claim in slot.get(key, ()))
@@ -146,6 +147,15 @@ def _slot_lines(name: str, slot: Data, config: str) -> Iterator[str]:
     if "versions" in slot and all(version["status"] == "rejected" for version in slot["versions"]):
         yield "  shows nothing: no version is selectable"
     yield from map(_subpart_line, slot.get("subparts", ()))
+    yield from (f"  layer {layer_text(layer)}" for layer in slot.get("layers", ()))
+    for key, value in slot.get("wearing", {}).items():
+        yield f"  {key.replace('_', ' ')}: {setting_text(value)}"
+    if slot["kind"] == "ArchetypeSlot" and slot["solved"]:
+        yield f"  {slot['solved']:.1%} of the blend"
+    for modifier in (modifier for modifier in slot.get("modifiers", ()) if modifier["weight"]):
+        yield f"  {modifier['weight']:.3g} of {modifier['effect']}"
+    if slot["kind"] == "SliderSlot" and slot["solved"] and not any(m["weight"] for m in slot["modifiers"]):
+        yield "  changes nothing: no modifier is for this body and this side of 0"
 
 
 def _subpart_line(subpart: Data) -> str:
@@ -180,7 +190,7 @@ def _claim_text(claim: Data) -> str:
     return f"{_value_text(claim['value'])} ({origin})"
 
 
-def _value_text(value: str | bool | None) -> str:
+def _value_text(value: str | bool | float | None) -> str:
     if value is None:
         return "an unreadable value"
-    return str(value).lower() if isinstance(value, bool) else value
+    return setting_text(value)

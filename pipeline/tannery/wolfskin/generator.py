@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from tannery.wolfskin.config import Config
 from tannery.wolfskin.dna import Space
 from tannery.wolfskin.priority import SlotValue
 from tannery.wolfskin.problems import Problem
+from tannery.wolfskin.ranges import Ranges
 
 WEIGHT_DECIMALS = 6
 
@@ -32,6 +33,11 @@ class Generator:
     choices: Mapping[str, tuple[Choice, ...]]  # the readable ones, by slot, in the config's order
     problems: tuple[Problem, ...] = ()
     blocker: TanneryError | None = None  # the first problem that rules out drawing
+    ranges: Ranges = field(default_factory=Ranges)
+
+    def at_most(self, wanted: int) -> int:
+        """How many of them it could draw. With sliders, the choices may repeat."""
+        return wanted if self.ranges.vary else min(wanted, self.possible)
 
     @cached_property
     def drawable(self) -> dict[str, tuple[Choice, ...]]:
@@ -47,7 +53,7 @@ class Generator:
 
     @cached_property
     def possible(self) -> int:
-        """How many different DNAs it allows, solvable or not. An overridden slot makes no difference."""
+        """How many DNAs its choices allow, solvable or not. Overridden slots and sliders add none."""
         slots = self.config.slots
         children: dict[str, list[str]] = {name: [] for name in slots}
         for slot in slots.values():

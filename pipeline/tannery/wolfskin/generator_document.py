@@ -10,18 +10,18 @@ from tannery.errors import TanneryError, suggest
 from tannery.project.paths import PathLike
 from tannery.wolfskin import xml_edit
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Slot
-from tannery.wolfskin.document import Document
 from tannery.wolfskin.generator import WEIGHT_DECIMALS, Generator
 from tannery.wolfskin.generator_reader import read_generator
 from tannery.wolfskin.library import Library
 from tannery.wolfskin.limits import FORMAT_VERSION
+from tannery.wolfskin.range_edits import RangeEdits
 from tannery.wolfskin.reader import BOOLS, GENERATOR_TAG, attribute
 from tannery.wolfskin.xml_tree import Node
 
 _Meaning = Path | str | bool | None
 
 
-class GeneratorDocument(Document):
+class GeneratorDocument(RangeEdits):
     """A value is an enum's value, a bool or an item's path, whichever the slot takes, or None for empty."""
 
     root_tag = GENERATOR_TAG

@@ -13,6 +13,7 @@ from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Config, Slot
 from tannery.wolfskin.generator import WEIGHT_DECIMALS, Choice, Generator
 from tannery.wolfskin.item import Item, Setting
 from tannery.wolfskin.priority import SlotValue, flatten
+from tannery.wolfskin.range_reader import RANGE_TAGS, read_ranges
 from tannery.wolfskin.reader import GENERATOR_TAG, ReferringReader, attribute
 from tannery.wolfskin.references import References
 from tannery.wolfskin.snapshot import Snapshot
@@ -41,7 +42,9 @@ class _GeneratorReader(ReferringReader):
         config = self._read_config(root, files.config)
         found: dict[str, dict[SlotValue | None, Choice]] = {}
         first_nodes: dict[str, Node] = {}
-        for node in self.children(root, ("Choice", "Empty"), closed=True):
+        self.children(root, ("Choice", "Empty", *RANGE_TAGS), closed=True)
+        ranges = read_ranges(self, root.find_all(*RANGE_TAGS), config.slots)
+        for node in root.find_all("Choice", "Empty"):
             self.check_leaf(node, ("slot",), ("weight", *(("value", "item") if node.tag == "Choice" else ())))
             if not (slot := self.slot(node, "slot", config.slots)):
                 continue
@@ -56,7 +59,7 @@ class _GeneratorReader(ReferringReader):
                 fix = "Give one a weight, or remove them all to leave the slot unset."
                 self.block(node, f"every choice for '{name}' has the weight 0", fix)
         choices = {name: tuple(found[name].values()) for name in config.slots if name in found}
-        return Generator(self.path, config, choices, self.problems_by_line(), self.blocker)
+        return Generator(self.path, config, choices, self.problems_by_line(), self.blocker, ranges)
 
     def _read_choice(self, node: Node, slot: Slot, config: Config, files: Snapshot) -> Choice | None:
         weight = self._read_weight(node)
@@ -84,6 +87,9 @@ class _GeneratorReader(ReferringReader):
         text = attribute(node, wanted)
         if slot.name == config.top:
             self.block(node, f"'{slot.name}' is the DNA's own slot", "Choose for the slots within it.")
+        elif slot.slider:
+            fix = f'Write <Range slot="{slot.name}" min="..." max="..."/>.'
+            self.block(node, f"the {slot.kind} '{slot.name}' is drawn from a range", fix)
         elif node.tag == "Empty":
             if not takes_items:
                 self.block(node, f"the {slot.kind} '{slot.name}' is never empty", "Choose one of its values.")

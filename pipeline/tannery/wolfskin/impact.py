@@ -16,6 +16,7 @@ from tannery.wolfskin import solver
 from tannery.wolfskin.catalog import wolfskin_files
 from tannery.wolfskin.config import Config
 from tannery.wolfskin.encoding import decode
+from tannery.wolfskin.layers import layer_text
 from tannery.wolfskin.library import Library
 from tannery.wolfskin.limits import MAX_BYTES
 from tannery.wolfskin.reader import ITEM_TAG
@@ -26,7 +27,7 @@ from tannery.wolfskin.values import value_to_text
 
 @dataclass(frozen=True)
 class Change:
-    kind: str  # "mesh", "faces", "override", "parameter" or "error"
+    kind: str  # "mesh", "faces", "override", "layers", "parameter", "slider" or "error"
     name: str  # of the slot or the parameter
     before: str | None
     after: str | None
@@ -34,7 +35,9 @@ class Change:
     def __str__(self) -> str:
         if self.kind == "error":
             return f"no longer solves: {self.after}" if self.after else "now solves"
-        what = {"faces": "hidden parts of ", "override": "overrides of "}.get(self.kind, "")
+        what = {"faces": "hidden parts of ", "override": "overrides of ", "layers": "layers of "}.get(
+            self.kind, ""
+        )
         return f"{what}{self.name}: {self.before or 'nothing'} -> {self.after or 'nothing'}"
 
 
@@ -124,7 +127,7 @@ def _changes(before: Solution | TanneryError, after: Solution | TanneryError, ro
         old, new = _facts(before, root), _facts(after, root)
         swapped = {name for kind, name in old | new if old.get(("mesh", name)) != new.get(("mesh", name))}
         for kind, name in old | new:
-            follows_from_swap = kind in ("faces", "override") and name in swapped
+            follows_from_swap = kind in ("faces", "override", "layers") and name in swapped
             if old.get((kind, name)) != new.get((kind, name)) and not follows_from_swap:
                 yield Change(kind, name, old.get((kind, name)), new.get((kind, name)))
     elif isinstance(before, Solution) or isinstance(after, Solution):
@@ -145,6 +148,10 @@ def _facts(solution: Solution, root: Path) -> dict[tuple[str, str], str]:
         for kind, text in _mesh_facts(mesh, root)
         if text
     }
+    for slot, slider in solution.sliders.items():
+        acting = ((one.weight(slider.value), one.describe(root)) for one in slider.modifiers)
+        if text := ", ".join(f"{weight:g} of {effect}" for weight, effect in acting if weight):
+            facts["slider", slot] = text
     return facts | {("parameter", name): value_to_text(v, root) for name, v in solution.parameters.items()}
 
 
@@ -153,3 +160,4 @@ def _mesh_facts(mesh: SolvedMesh, root: Path) -> Iterator[tuple[str, str]]:
     yield "faces", ", ".join(f"{lost.region} ({lost.faces})" for lost in mesh.hidden)
     overrides = (f"{o.material}.{o.parameter} = {value_to_text(o.value, root)}" for o in mesh.overrides)
     yield "override", ", ".join(overrides)
+    yield "layers", "; ".join(layer_text(layer.to_json(root)) for layer in mesh.layers)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
@@ -10,18 +9,18 @@ from tannery.errors import TanneryError, suggest
 from tannery.project.paths import PathLike
 from tannery.wolfskin import xml_edit
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Slot
-from tannery.wolfskin.document import Document
 from tannery.wolfskin.item import Item
+from tannery.wolfskin.item_layer_edits import LayerEdits
 from tannery.wolfskin.library import Library
 from tannery.wolfskin.limits import FORMAT_VERSION
 from tannery.wolfskin.reader import ITEM_TAG, attribute
 from tannery.wolfskin.regions import FACE_ATTRIBUTES, Faces
 from tannery.wolfskin.solution import Solution
-from tannery.wolfskin.values import Value, split_words, value_to_text
+from tannery.wolfskin.values import Value, setting_text, split_words, value_to_text
 from tannery.wolfskin.xml_tree import Node
 
 
-class ItemDocument(Document):
+class ItemDocument(LayerEdits):
     """Versions and subparts are counted from 0. A value may be given as its text, such as "#aa3322"."""
 
     root_tag = ITEM_TAG
@@ -57,13 +56,26 @@ class ItemDocument(Document):
         changes = {"config": self._path_text(config), "slot": slot}
         self.text = xml_edit.set_attributes(self.text, self._root(), changes)
 
-    def set_slot(self, slot: str, value: bool | PathLike) -> None:
-        """`value` is an enum's value, a bool or an item's path, whichever the slot takes."""
-        text = str(value).lower() if isinstance(value, bool) else os.fspath(value)
+    def set_slot(self, slot: str, value: bool | float | PathLike) -> None:
+        """`value` is an enum's value, a bool, a number or an item's path, whichever the slot takes."""
+        text = setting_text(value)
         if self._config_slot(slot).kind in EQUIPPABLE_SLOTS:
             self._put(self._root, "Set", {"slot": slot}, {"item": self._path_text(text), "value": None})
         else:
             self._put(self._root, "Set", {"slot": slot}, {"value": text, "item": None})
+
+    def set_sliders(self, values: Mapping[str, float | None]) -> None:
+        """All or none of them, with one check. None clears a slider."""
+        for slot in (slot for slot in values if not self._config_slot(slot).slider):
+            raise TanneryError(f"'{slot}' is no slider", self.path, fix="Name a slider or an archetype.")
+        with self._checked_edit():
+            for slot, value in values.items():
+                if value is None:
+                    self._drop(self._root, "Set", {"slot": slot})
+                else:
+                    self._write(
+                        self._root, "Set", {"slot": slot}, {"value": setting_text(value), "item": None}
+                    )
 
     def clear_slot(self, slot: str) -> None:
         if not self._drop(self._root, "Set", {"slot": slot}):
@@ -95,10 +107,10 @@ class ItemDocument(Document):
         self.text = xml_edit.remove(self.text, self._version(version))
 
     def set_mesh(self, version: int, mesh: PathLike) -> None:
-        self._change_version(version, {"mesh": self._path_text(mesh)})
+        self._change(self._version(version), {"mesh": self._path_text(mesh)})
 
     def set_tags(self, version: int, tags: Iterable[str]) -> None:
-        self._change_version(version, {"tags": self._tags_text(tags) or None})
+        self._change(self._version(version), {"tags": self._tags_text(tags) or None})
 
     def add_tag(self, version: int, tag: str) -> None:
         if tag not in (tags := self._tags(version)):
@@ -176,16 +188,20 @@ class ItemDocument(Document):
     def _put(
         self, parent: Callable[[], Node], tag: str, key: Mapping[str, str], changes: Mapping[str, str | None]
     ) -> None:
-        """Leave exactly one child with this key. `parent` is asked anew after each change of the text."""
         with self._checked_edit():
-            self._drop(parent, tag, key, keep=1)
-            node = parent()
-            if matches := _matching(node, tag, key):
-                self.text = xml_edit.set_attributes(self.text, matches[0], changes)
-            else:
-                given = {name: value for name, value in changes.items() if value is not None}
-                markup = xml_edit.element(tag, {**key, **given})
-                self.text = xml_edit.insert(self.text, node, len(node.children), markup)
+            self._write(parent, tag, key, changes)
+
+    def _write(
+        self, parent: Callable[[], Node], tag: str, key: Mapping[str, str], changes: Mapping[str, str | None]
+    ) -> None:
+        """Leave exactly one child with this key. `parent` is asked anew after each change of the text."""
+        self._drop(parent, tag, key, keep=1)
+        node = parent()
+        if matches := _matching(node, tag, key):
+            self.text = xml_edit.set_attributes(self.text, matches[0], changes)
+        else:
+            markup = xml_edit.element(tag, {**key, **changes})
+            self.text = xml_edit.insert(self.text, node, len(node.children), markup)
 
     def _drop(self, parent: Callable[[], Node], tag: str, key: Mapping[str, str], keep: int = 0) -> bool:
         matches = _matching(parent(), tag, key)[keep:]
@@ -193,13 +209,6 @@ class ItemDocument(Document):
         for node in reversed(matches):
             self.text = xml_edit.remove(self.text, node)
         return bool(matches)
-
-    def _version(self, index: int) -> Node:
-        return self._nth(self._root().find_all("Version"), index, "version")
-
-    def _change_version(self, index: int, changes: Mapping[str, str | None]) -> None:
-        with self._checked_edit():
-            self.text = xml_edit.set_attributes(self.text, self._version(index), changes)
 
     def _tags(self, version: int) -> list[str]:
         return split_words(attribute(self._version(version), "tags"))
@@ -217,9 +226,6 @@ class ItemDocument(Document):
             if split_words(tag) != [tag]:
                 raise TanneryError(f"'{tag}' is not one tag", self.path, fix="Use no spaces or commas in it.")
         return " ".join(words)
-
-    def _path_text(self, path: PathLike) -> str:
-        return self.library.project.relative(self.library.project.resolve(path))
 
     def _value_text(self, value: Value | str) -> str:
         if isinstance(value, Path):

@@ -36,9 +36,12 @@ class Extension:
     total: int  # the list's approved DNAs now
     warnings: tuple[TanneryError, ...]
     shortfall: TanneryError | None  # why there are fewer than were asked for
+    sliders_vary: bool = False
 
     @property
     def summary(self) -> str:
+        if self.sliders_vary:
+            return f"{len(self.added)} ({self.possible:,} possible before sliders)"
         return f"{len(self.added)} of {self.possible:,} possible"
 
 
@@ -64,8 +67,8 @@ def extend_list(
     if content.config.path != generator.config.path:
         cause = f"this is a list for '{content.config.path.name}', not for '{generator.config.path.name}'"
         raise TanneryError(cause, content.path, fix="Name another list.")
-    document.require_room(min(wanted, generator.possible))
-    drawn = _draw(files, drawing, content, min(wanted, generator.possible), track)
+    document.require_room(generator.at_most(wanted))
+    drawn = _draw(files, drawing, content, generator.at_most(wanted), track)
     made = {
         path: dna_text(generator.config, genes, project.root).encode()
         for genes, path in zip(drawn, _free_paths(library, content), strict=False)
@@ -80,7 +83,13 @@ def extend_list(
         warnings.append(TanneryError(cause, failure.file, failure.place, failure.fix))
     shortfall = _shortfall(generator.path, drawing, len(made), wanted) if len(made) < wanted else None
     return Extension(
-        content.path, tuple(made), generator.possible, total + len(made), tuple(warnings), shortfall
+        content.path,
+        tuple(made),
+        generator.possible,
+        total + len(made),
+        tuple(warnings),
+        shortfall,
+        generator.ranges.vary,
     )
 
 
@@ -91,7 +100,7 @@ def preview_draws(
     files = library.snapshot()
     drawing = Drawing(generator, seed, files.item, library.project.root)
     content = open_or_create(library, list_path, generator.config.path).content
-    return _draw(files, drawing, content, min(wanted, generator.possible), track)
+    return _draw(files, drawing, content, generator.at_most(wanted), track)
 
 
 def list_beside(generator: Path) -> Path:

@@ -16,6 +16,7 @@ from tannery.wolfskin.config import Config
 from tannery.wolfskin.document import Document, save_documents
 from tannery.wolfskin.generator_document import GeneratorDocument
 from tannery.wolfskin.hints import SuffixTagHint
+from tannery.wolfskin.item import LAYER_SOURCES
 from tannery.wolfskin.item_document import ItemDocument
 from tannery.wolfskin.library import Library
 from tannery.wolfskin.reader import GENERATOR_TAG, ITEM_TAG, attribute
@@ -26,7 +27,12 @@ NameKind = Literal["slot", "tag", "parameter", "region"]
 _PLACES: dict[NameKind, dict[str, tuple[str, ...]]] = {
     "slot": {"": ("slot", "rejectSlot")},
     "tag": {"": ("tag", "tags", "rejectTag", "values"), "Set": ("value",), "Choice": ("value",)},
-    "parameter": {"Parameter": ("name",), "Value": ("parameter",), "Override": ("from",)},
+    "parameter": {
+        "Parameter": ("name",),
+        "Value": ("parameter",),
+        "Override": ("from",),
+        "Layer": tuple(f"{name}From" for name in LAYER_SOURCES),
+    },
     "region": {"Region": ("name",), "Chain": ("regions",), "Subpart": ("region",)},
 }
 _LISTS = ("tags", "values", "regions")
@@ -89,7 +95,7 @@ def follow_renames(
 
 
 def _bools(config: Config) -> set[str]:
-    return {name for name, slot in config.slots.items() if slot.kind == "BoolSlot"}
+    return {name for name, slot in config.slots.items() if slot.kind == "BoolSlot" or slot.slider}
 
 
 def _changes(root: Node, rename: Rename, bools: Collection[str]) -> Iterator[tuple[Node, dict[str, str]]]:

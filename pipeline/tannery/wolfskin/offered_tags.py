@@ -40,6 +40,11 @@ def offered_tags(config: Config, slot: str) -> list[OfferedTag]:
             reasons.setdefault(tag, []).append(Reason(text, rule.line))
     for tag, line in config.attributes.tag_lines.items():
         reasons.setdefault(tag, []).append(Reason("Randomising looks for it when it rolls this tag.", line))
+    enum_values = {value for enum in config.slots.values() for value in enum.values}
+    for name, slider in config.sliders.items() if config.slots[slot].skin else ():
+        for tag in (tag for tag in slider.tag_lines if tag not in enum_values):
+            reason = Reason(f"{name} has a shape or a texture for such a body.", slider.tag_lines[tag])
+            reasons.setdefault(tag, []).append(reason)
     return [OfferedTag(tag, tuple(found)) for tag, found in reasons.items()]
 
 

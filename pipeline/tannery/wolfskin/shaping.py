@@ -39,5 +39,10 @@ class Slider:
         """Where a modifier is whole, unless it says otherwise."""
         return self.high if self.high > 0 else self.low
 
+    @property
+    def tag_lines(self) -> dict[str, int]:
+        tagged: tuple[DeclaredModifier | ArchetypeLayer, ...] = (*self.modifiers, *self.layers)
+        return {tag: one.line for one in tagged for tag in one.tags}
+
     def clamped(self, value: float) -> float:
         return min(max(value, self.low), self.high)

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from tannery.errors import closest
 from tannery.wolfskin.config import Slot
 from tannery.wolfskin.layer_reader import read_box
 from tannery.wolfskin.layers import TextureLayer
+from tannery.wolfskin.range_reader import check_enum_tags
 from tannery.wolfskin.reader import Reader, ReferringReader, attribute
 from tannery.wolfskin.shaping import ArchetypeLayer, DeclaredModifier, Slider
 from tannery.wolfskin.sliders import BlendShape, BonePose, DeformationMap, Effect, Vector
+from tannery.wolfskin.values import split_words
 from tannery.wolfskin.xml_tree import Node
 
 # What each modifier needs, and what else it may have.
@@ -35,18 +36,10 @@ def read_slider(reader: ReferringReader, node: Node) -> Slider:
 
 def check_sliders(reader: Reader, slots: Mapping[str, Slot], nodes: Mapping[str, Node]) -> None:
     """What can be judged only once all slots are known. `nodes` are the sliders' own, by slot."""
-    values = {value for slot in slots.values() for value in slot.values}
     for child in (child for node in nodes.values() for child in node.children):
         if child.tag == "Layer":
             reader.slot(child, "slot", slots, ("ItemSlot",))
-        for tag, meant in _near_misses(attribute(child, "tags"), values):
-            reader.warn(child, f"the tag '{tag}' is no enum's value", f"Did you mean '{meant}'?")
-
-
-def _near_misses(tags: str, values: set[str]) -> Iterator[tuple[str, str]]:
-    for tag in tags.replace(",", " ").split():
-        if tag not in values and (meant := closest(tag, sorted(values))):
-            yield tag, meant
+        check_enum_tags(reader, child, split_words(attribute(child, "tags")), slots)
 
 
 def _read_range(reader: Reader, node: Node, fixed: Slider | None) -> Slider:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+
+from tannery.project import paths
 
 Vector = tuple[float, float, float]
 # How a mesh follows the body's shape.
@@ -45,6 +47,18 @@ class Modifier:
     def weight(self, value: float) -> float:
         return max(value / self.at, 0.0)
 
+    def describe(self, root: Path) -> str:
+        effect = self.effect
+        if isinstance(effect, BlendShape):
+            return f"blend shape {effect.name}"
+        if isinstance(effect, DeformationMap):
+            robe = f" with robe {paths.relative(effect.robe, root)}" if effect.robe else ""
+            return f"map {paths.relative(effect.path, root)}{robe}"
+        rest = vars(BonePose(effect.joint))
+        changed = {name: value for name, value in vars(effect).items() if value != rest[name]}
+        words = (f"{name} {' '.join(f'{number:g}' for number in value)}" for name, value in changed.items())
+        return f"pose of {effect.joint} ({', '.join(words)})"
+
 
 @dataclass(frozen=True)
 class SolvedSlider:
@@ -54,3 +68,7 @@ class SolvedSlider:
     low: float
     high: float
     modifiers: tuple[Modifier, ...]
+
+    def to_json(self, root: Path) -> dict[str, Any]:
+        acting = [{"effect": one.describe(root), "weight": one.weight(self.value)} for one in self.modifiers]
+        return {"solved": self.value, "modifiers": acting}

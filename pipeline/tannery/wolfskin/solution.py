@@ -48,6 +48,15 @@ class SolvedMesh:
     hiding: bool = True  # if not, a garment hides no skin, and a skin is never hidden
     skin_mask: Path | None = None  # in the skin's UVs: white where this garment hides it, in place of a guess
 
+    def wearing_json(self, root: Path) -> dict[str, str | bool]:
+        """Only what is not as usual."""
+        data: dict[str, str | bool] = {} if self.fit == "auto" else {"fit": self.fit}
+        if not self.hiding:
+            data["hiding"] = False
+        if self.skin_mask:
+            data["skin_mask"] = paths.relative(self.skin_mask, root)
+        return data
+
 
 @dataclass(frozen=True)
 class Solution:
@@ -72,12 +81,31 @@ class Solution:
         hidden = {slot: [lost.region for lost in mesh.hidden] for slot, mesh in self.meshes.items()}
         if any(hidden.values()):
             data["hidden"] = {slot: list(dict.fromkeys(names)) for slot, names in hidden.items() if names}
+        optional = {
+            "sliders": {slot: slider.value for slot, slider in self.sliders.items()},
+            "layers": {
+                s: [one.to_json(root) for one in m.layers] for s, m in self.meshes.items() if m.layers
+            },
+            "wearing": {
+                s: wearing for s, mesh in self.meshes.items() if (wearing := mesh.wearing_json(root))
+            },
+        }
+        data |= {name: part for name, part in optional.items() if part}
         if explain:
-            data["explain"] = explanation_data(self.trace, self.parameters)
+            data["explain"] = self._explanation()
         return data
 
     def explain(self) -> str:
-        return explanation_text(explanation_data(self.trace, self.parameters))
+        return explanation_text(self._explanation())
+
+    def _explanation(self) -> dict[str, Any]:
+        data, root = explanation_data(self.trace, self.parameters), self.trace.root
+        for slot, slider in self.sliders.items():
+            data["slots"][slot] |= slider.to_json(root)
+        for slot, mesh in self.meshes.items():
+            parts = {"layers": [one.to_json(root) for one in mesh.layers], "wearing": mesh.wearing_json(root)}
+            data["slots"][slot] |= {name: part for name, part in parts.items() if part}
+        return data
 
 
 class TieError(TanneryError):

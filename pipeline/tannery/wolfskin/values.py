@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -93,6 +94,13 @@ def parse_numbers(text: str, counts: Sequence[int]) -> tuple[float, ...]:
 def numbers_text(*numbers: float) -> str:
     """Text that reads back as these. What is not finite is left for a reader to refuse."""
     return " ".join(repr(float(number) + 0.0).removesuffix(".0") for number in numbers)
+
+
+def setting_text(value: bool | float | paths.PathLike) -> str:
+    """As a <Set> spells it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return os.fspath(value) if isinstance(value, str | os.PathLike) else numbers_text(value)
 
 
 def value_to_json(value: Value, root: Path) -> str | float | list[float]:

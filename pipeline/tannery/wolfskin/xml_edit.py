@@ -18,8 +18,10 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\t": "&#9;", "\n": "&#10;",
 _QUOTE_ESCAPES = {'"': "&quot;", "'": "&apos;"}
 
 
-def element(tag: str, attributes: Mapping[str, str]) -> str:
-    return "".join([f"<{tag}", *(f" {name}={_quoted(value)}" for name, value in attributes.items()), "/>"])
+def element(tag: str, attributes: Mapping[str, str | None]) -> str:
+    """An attribute that is None is left out."""
+    given = (f" {name}={_quoted(value)}" for name, value in attributes.items() if value is not None)
+    return "".join([f"<{tag}", *given, "/>"])
 
 
 def set_attributes(text: str, node: Node, changes: Mapping[str, str | None]) -> str:

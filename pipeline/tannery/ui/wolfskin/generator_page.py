@@ -63,7 +63,7 @@ class GeneratorPage(DraftEditor):
             "" if generator.blocker else f"{wording.count(generator.possible, 'different DNA')} possible. "
         )
         self.choices.intro.setText(f"{possible}Within a slot, a choice is as likely as its weight.")
-        slots = list(generator.config.slots.values())[1:]
+        slots = [slot for slot in list(generator.config.slots.values())[1:] if not slot.slider]
         self.choices.empty.setText("Its config has no slots yet.")
         self.choices.fill(
             [row for slot in slots for row in _rows(slot, generator.choices.get(slot.name, ()))]
@@ -89,7 +89,7 @@ class GeneratorPage(DraftEditor):
         return slot is not None and slot.kind in EQUIPPABLE_SLOTS and None not in self._weights(slot.name)
 
     def _add(self) -> None:
-        if not self._generator or not (slot := self._slot):
+        if not self._generator or not (slot := self._slot) or slot.slider:
             return
         present = self._weights(slot.name)
         if slot.kind in EQUIPPABLE_SLOTS:
@@ -152,6 +152,7 @@ def _number(weight: float) -> str:
 
 
 def _value(choice: Choice) -> _Value:
+    assert not isinstance(choice.value, float)  # sliders have ranges, not choices
     return choice.value.path if isinstance(choice.value, Item) else choice.value
 
 

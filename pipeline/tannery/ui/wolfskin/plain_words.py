@@ -27,6 +27,10 @@ SLOT_KINDS: dict[SlotKind, Kind] = {
     ),
     "EnumSlot": Kind("Choice", "format_list_bulleted", "Takes one of a few values, such as Male or Female"),
     "BoolSlot": Kind("Switch", "toggle_switch_outline", "Is on or off, such as HoodDown"),
+    "SliderSlot": Kind("Slider", "tune_variant", "Takes a number that changes the body's shape"),
+    "ArchetypeSlot": Kind(
+        "Archetype", "face_man_outline", "A face that blends with the others in its folder"
+    ),
 }
 _REJECT = ", reject {reject_slot} tagged {reject_tag}"
 # Each field is a Rule's, and becomes a picker.
@@ -76,7 +80,9 @@ def _plain_term(found: re.Match[str]) -> str:
     return words if found.start() else words[0].upper() + words[1:]
 
 
-def value_name(value: str | bool | Path | None) -> str:
+def value_name(value: str | bool | float | Path | None) -> str:
+    if isinstance(value, float):
+        return f"{value:g}"
     if isinstance(value, bool):
         return "On" if value else "Off"
     return "Nothing" if value is None else name_of(value) if isinstance(value, Path) else value
@@ -87,5 +93,6 @@ def genes_words(genes: Genes) -> str:
 
 
 def look_words(genes: Genes) -> str:
-    """Short, for a row: a switch that is on goes by its own name."""
-    return ", ".join(slot if value is True else value_name(value) for slot, value in genes.items() if value)
+    """Short, for a row: a switch that is on goes by its own name, and sliders are left out."""
+    shown = {slot: value for slot, value in genes.items() if value and not isinstance(value, float)}
+    return ", ".join(slot if value is True else value_name(value) for slot, value in shown.items())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qtpy.QtCore import QSize, Qt
 from qtpy.QtGui import QIcon
-from qtpy.QtWidgets import QCheckBox, QGridLayout, QLabel, QSizePolicy, QToolButton, QWidget
+from qtpy.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLabel, QSizePolicy, QToolButton, QWidget
 
 from tannery.errors import TanneryError
 from tannery.ui import theme, widgets
@@ -24,7 +24,7 @@ class Slots(Sheet):
     def __init__(self, page: Editor, document: ItemDocument) -> None:
         super().__init__()
         self._page, self._document = page, document
-        self._set: dict[str, str | bool | Path | None] = {}
+        self._set: dict[str, str | bool | float | Path | None] = {}
         self._solution: Solution | None = None
         self._pickers: dict[str, QToolButton] = {}
         self.locked: set[str] = set()
@@ -38,7 +38,7 @@ class Slots(Sheet):
         self.fill((config.path, slots), partial(self._build, config, slots))
         self._show_thumbnails()
 
-    def equip(self, slot: str, value: str | bool | Path | None) -> None:
+    def equip(self, slot: str, value: str | bool | float | Path | None) -> None:
         if value == self._document.path:
             raise TanneryError("an item cannot hold itself", self._document.path, fix="Choose another one.")
         if value is None:
@@ -84,6 +84,17 @@ class Slots(Sheet):
             box.clicked.connect(guarded(lambda: equip(box.isChecked())))
             self.updaters.append(lambda: box.setChecked(self._set.get(name) is True))
             return box
+        if slider := slot.slider:
+            number = QDoubleSpinBox()
+            number.setAccessibleName(name)
+            number.setToolTip(widgets.tip(f"Set {name}, from {slider.low:g} to {slider.high:g}"))
+            number.setDecimals(3)
+            number.setRange(slider.low, slider.high)
+            number.setSingleStep((slider.high - slider.low) / 20)
+            number.setKeyboardTracking(False)
+            number.valueChanged.connect(guarded(lambda *_: equip(number.value())))
+            self.updaters.append(partial(self._show_number, number, config, name))
+            return number
         picker = self._pickers[name] = QToolButton()
         picker.setAccessibleName(name)
         picker.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -96,6 +107,12 @@ class Slots(Sheet):
         )
         picker.clicked.connect(guarded(partial(self._pick, config.path, name)))
         return picker
+
+    def _show_number(self, box: QDoubleSpinBox, config: Config, slot: str) -> None:
+        unset = 0.0 if self._set.keys() & config.blend_of(slot) else config.sliders[slot].default
+        box.blockSignals(True)
+        box.setValue(value if isinstance(value := self._set.get(slot), float) else unset)
+        box.blockSignals(False)
 
     def _lock(self, slot: str) -> QToolButton:
         def toggle() -> None:

@@ -58,7 +58,12 @@ class Choices:
         self._circuit, self._config, self._outward = circuit, space.config, outward
         self._defaults = with_defaults(space.config, {})
         self._contents: dict[SlotValue, Mapping[str, SlotValue]] = {
-            option: flatten(space.config, option, fetch).values
+            # No rule reads a slider, so presets that differ only in those are one group.
+            option: {
+                name: value
+                for name, value in flatten(space.config, option, fetch).values.items()
+                if name not in space.config.sliders
+            }
             for slot, options in space.options.items()
             if space.config.slots[slot].kind == "FolderSlot"
             for option in options

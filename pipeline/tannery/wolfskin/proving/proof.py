@@ -34,7 +34,7 @@ class Finding:
         return f"{self.error} It happens with {example}."
 
 
-def _as_typed(value: str | bool | Path) -> str:
+def _as_typed(value: str | bool | float | Path) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return value.name if isinstance(value, Path) else value

@@ -34,7 +34,7 @@ class _Prover:
         self._logic = Logic(circuit, space, fetch, drawn)
         self._choices = self._logic.choices
         self._provided: set[str] = set()
-        self._wanted: dict[str, list[tuple[Item, int]]] = {}  # the overrides that take each parameter
+        self._wanted: dict[str, list[tuple[Item, int]]] = {}  # what takes each parameter
 
     def run(self, track: Track) -> Iterator[Finding]:
         items = [item for item in self._choices.ways if self._config.slots[item.slot].kind != "FolderSlot"]
@@ -108,6 +108,9 @@ class _Prover:
         for override in version.overrides:
             if override.source:
                 self._wanted.setdefault(override.source, []).append((item, override.line))
+        for layer in version.layers:
+            for source in layer.sources.values():
+                self._wanted.setdefault(source, []).append((item, layer.line))
 
     def _idle_rules(self) -> Iterator[Finding]:
         for rule, (condition, effect) in zip(self._config.rules, self._logic.firing, strict=True):

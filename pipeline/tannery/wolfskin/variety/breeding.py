@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,9 +13,10 @@ from tannery.wolfskin.priority import SlotValue
 from tannery.wolfskin.variety.likeness import between, distance, features
 from tannery.wolfskin.variety.look import Look
 from tannery.wolfskin.variety.outcome import Origin, Outcome, conclude
+from tannery.wolfskin.variety.physique import inherited_sliders, rolled_sliders
 from tannery.wolfskin.variety.rolling import Roller
 from tannery.wolfskin.variety.search import settle
-from tannery.wolfskin.variety.stock import Stock, Values
+from tannery.wolfskin.variety.stock import Fixed, Stock, Values
 from tannery.wolfskin.variety.switching import stand_ins
 
 _BLEND_STEPS = 64
@@ -35,27 +36,35 @@ def breed(
     second: Item,
     seed: int | None = None,
     *,
-    fixed: Mapping[str, str | bool] | None = None,
+    fixed: Fixed | None = None,
 ) -> Outcome:
-    """`fixed` has values for attributes, enums and bools, which beat what would be inherited."""
+    """`fixed` has values for attributes, enums, bools and sliders, which beat what would be inherited."""
     parents = Look(stock, first), Look(stock, second)
     return _Child(stock, parents, seed, stock.checked_values(fixed or {})).outcome()
 
 
 class _Child:
-    def __init__(
-        self, stock: Stock, parents: tuple[Look, Look], seed: int | None, fixed: Mapping[str, str | bool]
-    ) -> None:
+    def __init__(self, stock: Stock, parents: tuple[Look, Look], seed: int | None, fixed: Fixed) -> None:
         self._stock = stock
         self._inherited = {n: how for n, how in stock.config.attributes.inherited.items() if n not in fixed}
         unbiased = Roller(stock, seed, fixed, ())
         self._seed = unbiased.seed
-        drawn = {slot: self._draw(slot, how, parents) for slot, how in self._inherited.items()}
+        drawn = {
+            slot: self._draw(slot, how, parents)
+            for slot, how in self._inherited.items()
+            if slot not in stock.config.sliders
+        }
         self._alleles = {slot: alleles for slot, alleles in drawn.items() if alleles}
         leading = {slot: alleles[0].value for slot, alleles in self._alleles.items()}
         # Enums are settled before any item has a say, or a father's beard would make every child a boy.
         self._kept = {n: v for n, v in {**unbiased.wanted({}), **fixed}.items() if n in stock.config.slots}
         self._kept |= {slot: value for slot, value in leading.items() if isinstance(value, str | bool)}
+        for parent in parents:
+            parent.require(stock.config.sliders)
+        self._sliders = inherited_sliders(
+            stock.config, self._seed, parents[0].values, parents[1].values, fixed
+        )
+        self._kept |= self._sliders
         items = [value for value in leading.values() if isinstance(value, Item)]
         self._roller = Roller(stock, self._seed, fixed, items)
         self._wanted = self._roller.wanted(self._kept)
@@ -66,6 +75,7 @@ class _Child:
     def outcome(self) -> Outcome:
         wishes = {slot: options[0] for slot, options in self._heirlooms.items() if options}
         draft = settle(self._stock, self._offer, self._kept, (), wishes)
+        draft.values |= rolled_sliders(self._stock.config, self._seed, draft.values, self._wanted)
         return conclude(self._stock, draft, self._origin, self._wanted, seed=self._seed)
 
     def _draw(self, slot: str, how: Inheritance, parents: tuple[Look, Look]) -> list[_Allele]:
@@ -113,6 +123,8 @@ class _Child:
         yield None
 
     def _origin(self, slot: str, value: SlotValue | None) -> tuple[Origin, Path | None]:
+        if slot in self._sliders:
+            return "blended", None
         if slot not in self._alleles:
             return ("mutated", None) if slot in self._inherited else self._roller.origin(slot, value)
         for allele in self._alleles[slot]:

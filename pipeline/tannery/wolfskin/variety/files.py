@@ -17,7 +17,7 @@ from tannery.wolfskin.reader import CONFIG_TAG
 from tannery.wolfskin.variety.breeding import breed
 from tannery.wolfskin.variety.outcome import Outcome
 from tannery.wolfskin.variety.rolling import roll
-from tannery.wolfskin.variety.stock import Stock
+from tannery.wolfskin.variety.stock import Fixed, Stock
 from tannery.wolfskin.variety.switching import switch
 
 _MAX_NAMED = 5
@@ -40,9 +40,7 @@ class Workbench:
             fix = f"Choose a place in {library.project.root}."
             raise TanneryError("a DNA has to be in the project of its items", output, fix=fix)
 
-    def roll(
-        self, source: Path, seed: int | None, fixed: Mapping[str, str | bool], locked: Iterable[str]
-    ) -> Outcome:
+    def roll(self, source: Path, seed: int | None, fixed: Fixed, locked: Iterable[str]) -> Outcome:
         """`source` is a config or a DNA."""
         if self.library.snapshot().root(source).tag == CONFIG_TAG:
             stock = Stock(self.library, source, self._track)
@@ -56,7 +54,7 @@ class Workbench:
         stock = self._stock_of(document.item)
         return self._save(stock, switch(stock, document.item, changes), document)
 
-    def breed(self, first: Path, second: Path, seed: int | None, fixed: Mapping[str, str | bool]) -> Outcome:
+    def breed(self, first: Path, second: Path, seed: int | None, fixed: Fixed) -> Outcome:
         one, other = self.library.item(first), self.library.item(second)
         stock = self._stock_of(one)
         return self._save(stock, breed(stock, one, other, seed, fixed=fixed))

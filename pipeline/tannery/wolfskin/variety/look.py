@@ -23,8 +23,8 @@ class Look:
         self._outfit = flatten(stock.config, dna, stock.fetch)
         self._settings = {setting.slot: setting for setting in dna.settings}
         given = with_defaults(stock.config, self._outfit.values)
-        self.values: Values = {slot: given.get(slot) for slot in stock.order}
-        self.genes: dict[str, str | bool | Path] = {
+        self.values: Values = {slot: given.get(slot) for slot in stock.slots}
+        self.genes: dict[str, str | bool | float | Path] = {
             slot: setting.value for slot, setting in self._settings.items() if setting.value is not None
         }
 

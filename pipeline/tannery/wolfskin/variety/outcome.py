@@ -14,6 +14,7 @@ from tannery.wolfskin.item import Item
 from tannery.wolfskin.item_document import ItemDocument
 from tannery.wolfskin.priority import SlotValue
 from tannery.wolfskin.rules import with_defaults
+from tannery.wolfskin.values import setting_text
 from tannery.wolfskin.variety.look import winners
 from tannery.wolfskin.variety.search import Draft
 from tannery.wolfskin.variety.stock import Stock, Values
@@ -25,7 +26,7 @@ Origin = Literal[
 
 @dataclass(frozen=True)
 class SlotReport:
-    value: str | bool | Path | None  # what the slot ends up with, perhaps from a suit
+    value: str | bool | float | Path | None  # what the slot ends up with, perhaps from a suit
     origin: Origin
     source: Path | None = None  # the suit, the parent, or the item that gave way
     dropped: tuple[str, ...] = ()  # the wanted tags that the item goes against
@@ -46,9 +47,12 @@ class Outcome:
         try:
             for slot in (slot for slot in now if slot not in self.genes):
                 document.clear_slot(slot)
-            for slot, value in self.genes.items():
-                if now.get(slot) != value:
-                    document.set_slot(slot, value)
+            changed = {slot: value for slot, value in self.genes.items() if now.get(slot) != value}
+            sliders = {slot: value for slot, value in changed.items() if isinstance(value, float)}
+            for slot in (slot for slot in changed if slot not in sliders):
+                document.set_slot(slot, changed[slot])
+            if sliders:
+                document.set_sliders(sliders)
         except BaseException:
             document.text = before
             raise
@@ -81,11 +85,12 @@ def conclude(
     beneath: Genes | None = None,
     implicit: Collection[str] = (),
 ) -> Outcome:
-    """`beneath` is set where a suit covers it. An `implicit` enum or bool is not set to its default."""
+    """`beneath` is set where a suit covers it. An `implicit` slot is not set to its default."""
     config, values = stock.config, draft.values
     defaults, shown = with_defaults(config, {}), winners(config, values)
     plain = genes_of(values)
-    genes: dict[str, str | bool | Path] = {}
+    genes: dict[str, str | bool | float | Path] = {}
+    unstated = {name for name in implicit if values[name] == defaults.get(name)}
     slots = {}
     for name in list(config.slots)[1:]:
         value = values[name]
@@ -95,7 +100,11 @@ def conclude(
             genes[name] = draft.suits[name].path
         elif suit:
             genes |= {name: beneath[name]} if beneath and name in beneath else {}
-        elif value is not None and not (name in implicit and value == defaults.get(name)):
+        elif blend := config.blend_of(name):
+            # Setting one archetype takes the others to 0, whatever their defaults.
+            is_needed = value or name in (beneath or ()) or not any(values[other] for other in blend)
+            genes |= {name: plain[name]} if is_needed and not unstated.issuperset(blend) else {}
+        elif value is not None and name not in unstated:
             genes[name] = plain[name]
         missed = stock.misses(stock.traits(value, values), wanted) if isinstance(value, Item) else []
         how, source = ("suit", suit.path) if suit else origin(name, value)
@@ -107,10 +116,10 @@ def conclude(
     return Outcome(genes, seed, rolled, slots, tuple(solution.warnings))
 
 
-def _short(value: str | bool | Path | None) -> str:
+def _short(value: str | bool | float | Path | None) -> str:
     if isinstance(value, Path):
         return value.stem.removesuffix(".item")
-    return "-" if value is None else str(value).lower() if isinstance(value, bool) else value
+    return "-" if value is None else setting_text(value)
 
 
 def _remarks(slot: SlotReport) -> str:

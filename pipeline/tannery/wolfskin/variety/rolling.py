@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tannery.errors import TanneryError
@@ -12,19 +12,20 @@ from tannery.wolfskin.item import Item
 from tannery.wolfskin.priority import SlotValue
 from tannery.wolfskin.variety.look import Look
 from tannery.wolfskin.variety.outcome import Origin, Outcome, conclude
+from tannery.wolfskin.variety.physique import rolled_sliders
 from tannery.wolfskin.variety.search import settle
-from tannery.wolfskin.variety.stock import Stock, Values
+from tannery.wolfskin.variety.stock import Fixed, Stock, Values
 
 
 def roll(
     stock: Stock,
     seed: int | None = None,
     *,
-    fixed: Mapping[str, str | bool] | None = None,
+    fixed: Fixed | None = None,
     dna: Item | None = None,
     locked: Iterable[str] = (),
 ) -> Outcome:
-    """`fixed` has values for attributes, enums and bools. `locked` slots keep what they have in `dna`."""
+    """`fixed` has values for attributes, enums, bools and sliders. `locked` slots stay as in `dna`."""
     given, locks = stock.checked_values(fixed or {}), stock.within(locked)
     if locks and not dna:
         raise TanneryError("there is no DNA to lock slots of", stock.config.path, fix="Name a DNA instead.")
@@ -39,6 +40,7 @@ def roll(
     shown = {slot: item for slot, item in items.items() if not stock.is_folder(slot)}
     certain = kept | {name: value for name, value in given.items() if name in stock.config.slots}
     draft = settle(stock, roller.offer, certain, shown.values(), shown)
+    draft.values |= rolled_sliders(stock.config, roller.seed, draft.values, roller.wanted(draft.values))
     own = {slot: value for slot, value in look.genes.items() if slot in kept} if look else {}
     return conclude(
         stock,
@@ -54,7 +56,7 @@ def roll(
 def _locked_values(stock: Stock, look: Look, locks: list[str]) -> dict[str, SlotValue | None]:
     """A lock keeps what is seen, so a suit that provides a locked slot stays, with all its parts."""
     suits = [suit for slot in locks if (suit := look.suit_over(slot))]
-    slots = [slot for slot in stock.order if slot in locks or slot in suits or look.suit_over(slot) in suits]
+    slots = [slot for slot in stock.slots if slot in locks or slot in suits or look.suit_over(slot) in suits]
     look.require(slots)
     return {slot: look.own(slot) if stock.is_folder(slot) else look.values[slot] for slot in slots}
 
@@ -62,9 +64,7 @@ def _locked_values(stock: Stock, look: Look, locks: list[str]) -> dict[str, Slot
 class Roller:
     """Each slot and attribute has dice of its own, so that locking one does not shake up the others."""
 
-    def __init__(
-        self, stock: Stock, seed: int | None, fixed: Mapping[str, str | bool], company: Iterable[Item]
-    ) -> None:
+    def __init__(self, stock: Stock, seed: int | None, fixed: Fixed, company: Iterable[Item]) -> None:
         """The attributes are rolled to suit the items in `company`, as far as those agree."""
         self._stock = stock
         self._fixed = fixed

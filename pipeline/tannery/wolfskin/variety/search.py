@@ -262,7 +262,7 @@ class _CautiousSearch(_Search):
 
     def _culprits(self, draft: Draft) -> set[str] | None:
         values, config = draft.values, self._stock.config
-        if not with_defaults(config, {}).keys() <= values.keys():
+        if not with_defaults(config, {}).keys() - config.sliders.keys() <= values.keys():
             return None  # enums and bools come first, and are never empty
         is_sound = all(
             self._is_outcome_sound(values[slot], best) for slot, best in winners(config, values).items()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from tannery.errors import TanneryError, suggest
@@ -14,9 +15,12 @@ from tannery.wolfskin.config import VERSIONED_SLOTS, Config, Rule
 from tannery.wolfskin.item import Item, Version
 from tannery.wolfskin.library import Library
 from tannery.wolfskin.priority import SlotValue, flatten
+from tannery.wolfskin.values import parse_numbers, setting_text
 
 # By slot, and by attribute where those are included. None is an empty slot.
 Values = Mapping[str, SlotValue | None]
+# What a user asks for, by attribute or slot.
+Fixed = Mapping[str, str | bool | float]
 # The attribute tags of each part of an item. Only a suit has more than one part.
 Traits = frozenset[frozenset[str]]
 
@@ -40,6 +44,7 @@ class Stock:
             if rule.reject_slot:
                 self.rejecting[rule.reject_slot].append((index, rule))
         self.order = _deciding_order(self.config, self.rejecting)
+        self.slots = [*self.order, *self.config.sliders]
         self.attribute_tags = frozenset(self.config.attributes.tag_lines)
         self.enum_tags = frozenset(value for slot in self.config.slots.values() for value in slot.values)
         self.rule_tags = frozenset(tag for rule in self.config.rules for tag in (rule.tag, rule.reject_tag))
@@ -120,14 +125,22 @@ class Stock:
             self._shelves[key] = shelf
         return self._shelves[key]
 
-    def checked_values(self, given: Mapping[str, str | bool]) -> dict[str, str | bool]:
-        """A user's values for attributes, enums and bools."""
+    def checked_values(self, given: Fixed) -> dict[str, str | bool | float]:
+        """A user's values for attributes, enums, bools and sliders."""
         bools = [name for name, slot in self.config.slots.items() if slot.kind == "BoolSlot"]
-        checked: dict[str, str | bool] = {}
+        checked: dict[str, str | bool | float] = {}
         for name, value in given.items():
+            if name in self.config.sliders:
+                checked = dict.fromkeys(self.config.blend_of(name), 0.0) | checked
+                checked[name] = self._checked_number(name, value)
+                continue
             if name not in bools and name not in self.attributes:
-                cause = f"there is no attribute, enum or bool '{name}'"
-                raise TanneryError(cause, self.config.path, fix=suggest(name, [*self.attributes, *bools]))
+                cause = f"there is no attribute, enum, bool or slider '{name}'"
+                raise TanneryError(
+                    cause,
+                    self.config.path,
+                    fix=suggest(name, [*self.attributes, *bools, *self.config.sliders]),
+                )
             known = ("true", "false") if name in bools else self.attributes[name].tags
             text = str(value).lower() if name in bools else str(value)
             if text not in known:
@@ -136,14 +149,23 @@ class Stock:
             checked[name] = text == "true" if name in bools else text
         return checked
 
+    def _checked_number(self, name: str, value: str | bool | float) -> float:
+        slider = self.config.sliders[name]
+        with suppress(TanneryError):
+            if slider.low <= (number := parse_numbers(setting_text(value), (1,))[0]) <= slider.high:
+                return number
+        fix = f"Give a number from {slider.low:g} to {slider.high:g}."
+        raise TanneryError(f"'{value}' is not a value of '{name}'", self.config.path, fix=fix)
+
     def within(self, names: Iterable[str]) -> list[str]:
-        """These slots, and all in the folders among them."""
+        """These slots, and all in the folders among them. An archetype stands for its whole blend."""
         slots, chosen = self.config.slots, []
         for name in [names] if isinstance(names, str) else names:
             if name not in slots:
                 raise TanneryError(f"there is no slot '{name}'", self.config.path, fix=suggest(name, slots))
             chosen.append(slots[name])
-        return [name for name in self.order if any(map(slots[name].is_within, chosen))]
+        chosen += [slots[other] for slot in chosen for other in self.config.blend_of(slot.name)]
+        return [name for name in self.slots if any(map(slots[name].is_within, chosen))]
 
 
 def _deciding_order(config: Config, rejecting: Mapping[str, list[tuple[int, Rule]]]) -> list[str]:

@@ -15,7 +15,7 @@ from tannery.wolfskin.variety.likeness import features, nearest
 from tannery.wolfskin.variety.look import Look, winners
 from tannery.wolfskin.variety.outcome import Origin, Outcome, conclude
 from tannery.wolfskin.variety.search import settle
-from tannery.wolfskin.variety.stock import Stock, Values
+from tannery.wolfskin.variety.stock import Fixed, Stock, Values
 
 
 def switch(stock: Stock, dna: Item, changes: Mapping[str, str]) -> Outcome:
@@ -23,10 +23,13 @@ def switch(stock: Stock, dna: Item, changes: Mapping[str, str]) -> Outcome:
     given = stock.checked_values(changes)
     for name in given:
         if name not in stock.attributes:
-            fix = "Set it in the DNA: what a bool hides is meant to be hidden."
-            raise TanneryError(f"'{name}' is a bool, not an enum or an attribute", dna.path, fix=fix)
+            kind = "slider" if name in stock.config.sliders else "bool"
+            fix = "Set it in the DNA" + (
+                ": what a bool hides is meant to be hidden." if kind == "bool" else "."
+            )
+            raise TanneryError(f"'{name}' is a {kind}, not an enum or an attribute", dna.path, fix=fix)
     look = Look(stock, dna)
-    look.require(stock.order)
+    look.require(stock.slots)
     beneath = look.genes | {name: value for name, value in given.items() if name in stock.config.slots}
     if any(map(stock.is_folder, look.genes)):
         # What a suit covers has to fit too, for when the suit comes off. It may be broken until then.
@@ -50,7 +53,7 @@ def stand_ins(
 
 
 class _Switch:
-    def __init__(self, stock: Stock, look: Look, changes: Mapping[str, str | bool]) -> None:
+    def __init__(self, stock: Stock, look: Look, changes: Fixed) -> None:
         self._stock = stock
         self._look = look
         self._changes = changes
@@ -62,7 +65,7 @@ class _Switch:
         )
         self._stand_ins: dict[str, list[Item]] = {}
 
-    def outcome(self, beneath: Mapping[str, str | bool | Path]) -> Outcome:
+    def outcome(self, beneath: Mapping[str, str | bool | float | Path]) -> Outcome:
         stock, look = self._stock, self._look
         switched = {slot: self._changes.get(slot, value) for slot, value in look.values.items()}
         before, after = (winners(stock.config, values) for values in (look.values, switched))

@@ -16,7 +16,7 @@ from tannery.ui.wolfskin.row_panel import Row, RowPanel
 from tannery.wolfskin.impact import Change, Impact, impact
 from tannery.wolfskin.index import name_of
 
-_SUBJECTS = {"faces": "Hidden parts of ", "override": "Materials of "}
+_SUBJECTS = {"faces": "Hidden parts of ", "override": "Materials of ", "layers": "Layers of "}
 
 
 class ImpactDialog(QDialog):

@@ -118,7 +118,7 @@ class RandomisingTab(QSplitter):
 
 
 def _has_chance(slot: Slot) -> bool:
-    return bool(slot.folders) and slot.kind != "EnumSlot"
+    return bool(slot.folders) and slot.kind != "EnumSlot" and not slot.slider
 
 
 def _group_row(group: Attribute, is_enum: bool) -> Row:
