@@ -30,7 +30,7 @@ class BuildInputs:
     def fingerprint(self, solution: Solution, *options: object) -> str:
         """A path, wherever it stands, counts with its content and with that of the files it links to."""
         # Not the DNA's parameters: those that a mesh uses are in its overrides.
-        return fingerprint([_tannery(), self._described([solution.meshes, options])])
+        return fingerprint([_tannery(), self._described([solution.meshes, solution.sliders, options])])
 
     def _described(self, value: object) -> object:
         if isinstance(value, Path):
@@ -64,11 +64,11 @@ def _tannery() -> list[str | None]:
 
 def _linked_files(path: Path) -> list[Path]:
     asset, shaders = gamex.read(path).asset, Shaders(path)
-    files = [file for material in asset.materials() for file in _material_files(material, shaders)]
+    files = [file for material in asset.materials() for file in material_files(material, shaders)]
     return list(dict.fromkeys(filter(None, [asset.skeleton_path, *files])))
 
 
-def _material_files(material: Material, shaders: Shaders) -> Iterator[Path | None]:
+def material_files(material: Material, shaders: Shaders) -> Iterator[Path | None]:
     for texture in material.textures.values():
         yield from (image.path for image in (texture.image, texture.engine_image) if image)
     if material.shader and shaders.locate(material).shader_file:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,10 +21,17 @@ _SLACK = 0.001  # of a mesh's size: a level may reach this far past LOD 0
 _HALVINGS = 6
 
 
-def paired(asset: Asset, solved: SolvedMesh) -> Asset:
-    if solved.hidden:
-        hidden = lost_faces(asset, solved)
-        asset = _ending_alike(without_faces(asset, hidden), asset, hidden, [s.faces for s in solved.hidden])
+def either(first: Mapping[Mesh, Array], second: Mapping[Mesh, Array]) -> dict[Mesh, Array]:
+    """The faces that either one flags."""
+    return {**first, **second} | {mesh: first[mesh] | second[mesh] for mesh in first if mesh in second}
+
+
+def paired(asset: Asset, solved: SolvedMesh, covered: Mapping[Mesh, Array] | None = None) -> Asset:
+    """`covered` flags more faces to drop: skin under clothes."""
+    hidden = lost_faces(asset, solved)
+    if hidden or covered:
+        left = without_faces(asset, either(hidden, covered or {}))
+        asset = _ending_alike(left, asset, hidden, [s.faces for s in solved.hidden]) if hidden else left
     # Engines multiply a mesh's colour by its first colour set.
     return _without_color_sets(asset, solved.marking_colors) if solved.marking_colors else asset
 

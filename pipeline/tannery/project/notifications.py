@@ -34,6 +34,7 @@ class Notification:
 Listener = Callable[[Notification], None]
 _history: deque[Notification] = deque(maxlen=1000)
 _listeners: list[tuple[Listener, threading.Thread]] = []
+_overheard: dict[int, tuple[list[Notification], threading.Thread]] = {}
 
 
 def notify(level: Level, message: object) -> None:
@@ -47,6 +48,9 @@ def notify(level: Level, message: object) -> None:
 
 def pass_on(notification: Notification) -> None:
     """Shows one that was collected, and so is in the history already."""
+    for heard, thread in tuple(_overheard.values()):
+        if thread is threading.current_thread():
+            heard.append(notification)
     # What background work collects must not hide the main thread's messages.
     threads = (threading.current_thread(), threading.main_thread())
     for listener in [listener for listener, thread in tuple(_listeners) if thread in threads] or displays:
@@ -74,6 +78,17 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listeners.remove(entry)
+
+
+@contextmanager
+def overheard() -> Iterator[list[Notification]]:
+    """This thread's notifications inside the block, which are still shown as usual."""
+    heard: list[Notification] = []
+    _overheard[id(heard)] = heard, threading.current_thread()
+    try:
+        yield heard
+    finally:
+        del _overheard[id(heard)]
 
 
 @contextmanager

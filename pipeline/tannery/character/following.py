@@ -1,0 +1,48 @@
+"""How one part's meshes follow each effect of the sliders. Each is worked out once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tannery.character.memo import Memo
+from tannery.character.subparts import PlacedMesh, placed_levels
+from tannery.model import Array, Asset, Mesh
+from tannery.wolfskin.sliders import BlendShape, DeformationMap
+from tannery.wolfskin.solution import Fitting
+
+if TYPE_CHECKING:
+    from tannery.character.deformation.fitting import Body, Fit
+
+Deformation = BlendShape | DeformationMap
+
+_EFFECTS = 256
+
+
+class Follower:
+    """Nothing is fitted until a slider asks, so a character without any costs nothing."""
+
+    def __init__(self, asset: Asset, how: Fitting, body: Callable[[], Body]) -> None:
+        self.asset, self.how = asset, how
+        self._body = body
+        self._offsets: Memo[dict[Mesh, Array]] = Memo(_EFFECTS)
+
+    @cached_property
+    def placed(self) -> list[PlacedMesh]:
+        """Each final mesh, of every level."""
+        return [
+            replace(cage, mesh=level.evaluated or cage.mesh) for level, cage, _ in placed_levels(self.asset)
+        ]
+
+    def offsets(self, effect: Deformation, version: Hashable) -> dict[Mesh, Array]:
+        """(V, 3) at weight 1, for the meshes that move. `version` changes with the effect's files."""
+        return self._offsets.get(
+            (effect, version),
+            lambda: {mesh: own for mesh, own in self._fit.offsets(effect).items() if own.any()},
+        )
+
+    @cached_property
+    def _fit(self) -> Fit:
+        return self._body().fit(self.asset, self.how)
