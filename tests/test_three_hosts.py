@@ -35,7 +35,7 @@ def visit(host, root, files, vertex):
             host.read_piece(nodes[name], None),
             gamex.read(scene.path_of(nodes[name])).asset.pieces,
         )
-        expect_same(shown.mesh, stored.mesh, 1e-5, ["normals", *artist.hidden_channels])
+        expect_same(shown.mesh, stored.mesh, 1e-5, ["normals", *host.hidden_channels])
         expect_same(shown.materials, stored.materials, 1e-5)
         artist.move_vertex(nodes[name], vertex, NUDGE)
     written = Exporter(scene).export(scene.assets_of(scene.nodes))

@@ -18,8 +18,6 @@ from tannery_blender.journal import data_blocks, leave_modes, view_state
 
 
 class BlenderArtist:
-    hidden_channels: frozenset[str] = frozenset()
-
     def __init__(self, host: BlenderHost) -> None:
         self._object = host.object
         self._handle = host.handle
@@ -72,6 +70,10 @@ class BlenderArtist:
         added = modifiers.new(kind.title(), {"mirror": "MIRROR", "subdivision": "SUBSURF"}[kind])
         if kind == "mirror":
             modifiers.move(modifiers.find(added.name), 0)
+
+    def bake(self, node: Node) -> None:
+        self._activate(node)
+        rna.ops.object.convert(target="MESH")
 
     def add_constraint(self, node: Node) -> None:
         self._object(node).constraints.new("LIMIT_DISTANCE")

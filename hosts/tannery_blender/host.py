@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from tannery.dcc_helpers import Host, Node, NodeInfo
-from tannery.dcc_helpers.interface import HiddenFaces
+from tannery.dcc_helpers.interface import HiddenFaces, VertexOffsets
 from tannery.dcc_helpers.layers import Layer
 from tannery.errors import TanneryError
 from tannery.geometry.topology import corner_faces
@@ -32,6 +32,7 @@ from tannery_blender import (
     placement,
     previews,
     rna,
+    shaping,
     weights,
 )
 from tannery_blender.calls import in_window, with_a_window
@@ -60,6 +61,7 @@ class Handle:
 @with_a_window(but_not=("handle", "object", "call_in_main_thread", "defer"))
 class BlenderHost:
     name = HOST
+    hidden_channels: frozenset[str] = frozenset()
 
     def __init__(self) -> None:
         self._journal = Journal()
@@ -186,6 +188,9 @@ class BlenderHost:
 
     def hide_faces(self, node: Node, faces: HiddenFaces | None) -> None:
         hiding.hide_faces(self.object(node), faces.cage if faces else None, self._journal)
+
+    def offset_vertices(self, node: Node, offsets: VertexOffsets | None) -> None:
+        shaping.offset_vertices(self.object(node), offsets, self._journal, Space.current().unit)
 
     def metadata(self) -> dict[Node, Json]:
         present = set(rna.context.scene.objects)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from tannery_blender import curves, hiding, modifiers, nla, placement, previews, rna
+from tannery_blender import curves, hiding, modifiers, nla, placement, previews, rna, shaping
 from tannery_blender.attributes import LAYOUTS
 from tannery_blender.material_reader import read_material
 
@@ -47,7 +47,9 @@ def _is_no_clip(obj: Any, use: curves.Use) -> bool:
 
 
 def _of_mesh(obj: Any) -> list[str]:
-    found = modifiers.stack_limitations(obj) + hiding.hiding_limitations(obj)
+    found = (
+        modifiers.stack_limitations(obj) + hiding.hiding_limitations(obj) + shaping.shaping_limitations(obj)
+    )
     unreadable = (
         layer for layer in obj.data.attributes if layer.data_type not in LAYOUTS and layer.name[0] != "."
     )

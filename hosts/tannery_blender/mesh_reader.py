@@ -48,6 +48,13 @@ def read_positions(mesh: Any) -> Array:
     return read_layer(mesh.attributes["position"]) if len(mesh.vertices) else np.zeros((0, 3), np.float32)
 
 
+def read_faces(mesh: Any, unit: float) -> Mesh:
+    """With nothing but its positions."""
+    corners = read_layer(mesh.attributes[".corner_vert"])[:, 0] if len(mesh.loops) else np.zeros(0, np.int32)
+    sizes = np.diff(rna.get_array(mesh.polygons, "loop_start", np.int32), append=np.int32(len(corners)))
+    return Mesh(to_model_axes(read_positions(mesh), unit), sizes, corners)
+
+
 def read_mesh(mesh: Any, groups: Sequence[str], joints: Mapping[str, str] | None, unit: float) -> Mesh:
     """Without its shapes. `joints` has each deforming bone's true name, or is None for no skin."""
     corners = len(mesh.loops)
@@ -98,10 +105,8 @@ def read_mesh(mesh: Any, groups: Sequence[str], joints: Mapping[str, str] | None
     normals = to_model_axes(rna.get_array(mesh.corner_normals, "vector", np.float32, 3)) if corners else None
     skin, other_groups = _split_groups(read_weights(mesh, groups), joints)
     face_materials = face_values("material_index")
-    return Mesh(
-        positions=to_model_axes(read_positions(mesh), unit),
-        face_sizes=np.diff(rna.get_array(mesh.polygons, "loop_start", np.int32), append=np.int32(corners)),
-        corner_vertices=indices(".corner_vert"),
+    return replace(
+        read_faces(mesh, unit),
         normals=normals,
         custom_normals=bool(corners and mesh.has_custom_normals),
         uv_sets=uv_sets,

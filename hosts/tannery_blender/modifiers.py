@@ -11,8 +11,8 @@ import numpy as np
 
 from tannery.model import Json, Mesh
 from tannery_blender import rna
-from tannery_blender.hiding import everything_whole, is_hider, own_modifiers
 from tannery_blender.mesh_reader import read_mesh, read_positions
+from tannery_blender.overlays import all_switched_off, is_overlay, own_modifiers
 from tannery_blender.scratch import scratch_scene
 from tannery_blender.space import to_model_axes
 
@@ -120,7 +120,7 @@ def read_evaluated(obj: Any, mesh: Any, cage: Mesh, joints: Mapping[str, str] | 
         copy.show_only_shape_key = False
         scratch.add(copy)
         for modifier in copy.modifiers:
-            modifier.show_viewport &= modifier.type != "ARMATURE" and not is_hider(modifier)
+            modifier.show_viewport &= modifier.type != "ARMATURE" and not is_overlay(modifier)
         if copy.parent_type == "ARMATURE":
             copy.parent_type = "OBJECT"
         blocks = _silenced_shapes(copy.data.shape_keys)
@@ -152,7 +152,7 @@ def _rigs_at_rest(obj: Any) -> Iterator[None]:
     for rig in posed:
         rig.pose_position = "REST"
     try:
-        with everything_whole() if looks_out else nullcontext():
+        with all_switched_off() if looks_out else nullcontext():
             yield
     finally:
         for rig in posed:

@@ -8,7 +8,7 @@ from typing import Any
 from tannery.geometry.transforms import nearly_equal
 from tannery.model import Json, Material, Piece
 from tannery.model.asset import unique_name
-from tannery_blender import armatures, curves, mesh_update, modifiers, placement, previews, rna
+from tannery_blender import armatures, curves, mesh_update, modifiers, placement, previews, rna, shaping
 from tannery_blender.journal import Journal
 from tannery_blender.material_reader import read_material, with_uv_set
 from tannery_blender.material_writer import material_for, retire_material
@@ -75,6 +75,7 @@ def write_piece(obj: Any, piece: Piece, parent: Any, armature: Any, journal: Jou
         modifiers.write_stack(
             obj, settings.get("modifiers", []), armature if piece.is_skinned else None, space.unit
         )
+        shaping.put_first(obj, journal)
     obj = obj or new_object(piece.name, None)
     rna.rename(obj, piece.name)
     rna.write_settings(obj, {"rotation_mode": settings.get("rotationMode", "XYZ")})
@@ -116,6 +117,7 @@ def _with_new_mesh(obj: Any, piece: Piece, bones: dict[str, str], journal: Journ
         mesh_update.strip(holder)
     fill_mesh(holder, piece.mesh, materials, bones, settings, space.unit)
     rna.data.objects.remove(holder)
+    shaping.forget_applying(old, mesh)
     mesh_update.swap_mesh(obj, mesh, same_topology, journal)
     previews.show_again(obj, shown, journal)
     retire_mesh(old, journal)

@@ -25,8 +25,6 @@ def _metres() -> float:
 
 
 class MaxArtist:
-    hidden_channels = frozenset({"loose_edges", "attributes"})
-
     def __init__(self, host: MaxHost) -> None:
         self._host = host
 
@@ -98,6 +96,10 @@ class MaxArtist:
         view.select([])
         modifier = rt.Mirror(mirror_axis=0, copy=True) if kind == "mirror" else rt.TurboSmooth(iterations=1)
         rt.addModifier(node_of(node), modifier)
+
+    def bake(self, node: Node) -> None:
+        view.select([])
+        rt.convertToPoly(node_of(node))
 
     def add_constraint(self, node: Node) -> None:
         rt.setPropertyController(node_of(node).controller, "Position", rt.Position_Constraint())

@@ -11,7 +11,7 @@ import pymxs
 from pymxs import runtime as rt
 
 from tannery.dcc_helpers import Host, Node, NodeInfo
-from tannery.dcc_helpers.interface import HiddenFaces
+from tannery.dcc_helpers.interface import HiddenFaces, VertexOffsets
 from tannery.dcc_helpers.layers import Layer
 from tannery.host_kit.threads import call_through
 from tannery.host_kit.timeline import Timeline
@@ -26,6 +26,7 @@ from tannery_max import (
     pieces,
     placement,
     rest_pose,
+    shaping,
     skeletons,
     slots,
     view,
@@ -41,6 +42,7 @@ T = TypeVar("T")
 
 class MaxHost:
     name = bridge.HOST
+    hidden_channels = frozenset({"loose_edges", "attributes"})
 
     def __init__(self) -> None:
         bridge.load_scripts()
@@ -110,6 +112,9 @@ class MaxHost:
 
     def hide_faces(self, node: Node, faces: HiddenFaces | None) -> None:
         hiding.hide_faces(node_of(node), faces.cage if faces else None)
+
+    def offset_vertices(self, node: Node, offsets: VertexOffsets | None) -> None:
+        shaping.offset_vertices(node_of(node), offsets)
 
     def metadata(self) -> dict[Node, Json]:
         outline = self.outline()

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
+import pymxs
 from pymxs import runtime as rt
 
-from tannery_max import controllers, morpher, parameters, rest_pose, slots, surfaces
+from tannery.dcc_helpers.interface import BAKED_SHAPE
+from tannery_max import controllers, morpher, parameters, rest_pose, shaping, slots, surfaces
 from tannery_max.offsets import object_offset
 from tannery_max.outline import Entry, Outline
-from tannery_max.stack import DEFORMERS, EDITS, REBUILT, Stack, uses_nurms
+from tannery_max.stack import DEFORMERS, EDITS, REBUILT, SHOWN_SHAPE, Stack, uses_nurms
 
 
 def limitations_of(outline: Outline, entry: Entry) -> list[str]:
@@ -23,6 +26,8 @@ def limitations_of(outline: Outline, entry: Entry) -> list[str]:
             found.append("the animation of the object's own parameters or vertices")
         if uses_nurms(entry.node):
             found.append("the Editable Poly's NURMS Subdivision setting")
+        if shaping.is_baked(entry.node):
+            found.append(BAKED_SHAPE)
         found += [*_of_stack(stack), *_of_morphers(stack), *_of_skin(outline, entry, stack)]
         materials = (material for material in slots.own_slots(entry.node) if material is not None)
         found += [what for material in materials for what in surfaces.limitations(material)]
@@ -44,6 +49,10 @@ def _of_stack(stack: Stack) -> Iterator[str]:
         in_cage = place < stack.cut
         if kind == "skin" and place != stack.skin_place:
             yield f"the lower Skin modifier '{modifier.name}'"
+        elif kind == SHOWN_SHAPE:
+            if any(index != 1 for index in rt.tanneryChannels(cast("pymxs.Morpher", modifier))):
+                yield f"the channels that were added to '{modifier.name}', which is only shown"
+            continue
         elif kind in DEFORMERS:
             continue
         elif kind in REBUILT and not in_cage:

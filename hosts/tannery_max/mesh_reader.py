@@ -30,7 +30,7 @@ from tannery_max import (
     view,
 )
 from tannery_max.offsets import clear_offset, object_offset
-from tannery_max.stack import Stack, insert, uses_nurms
+from tannery_max.stack import SHOWN_SHAPE, Stack, insert, uses_nurms
 
 # Any map channel will do, since the copy is thrown away.
 _CARRIER = 3
@@ -43,6 +43,14 @@ def read_meshes(node: pymxs.Node, name_of: Callable[[pymxs.Node], str] | None) -
         painted = skin.read_weights(node, stack.skin, name_of) if name_of and stack.skin is not None else None
         cage = _read(node, stack, stack.cut, painted)
         return cage, _read(node, stack, len(stack.modifiers), painted) if stack.has_live else None
+
+
+def read_faces(node: pymxs.Node, height: int) -> Mesh:
+    """With nothing but its positions, after `height` modifiers and without the object offset."""
+    with _at_rest(node, height) as (copy, _):
+        points = bridge.floats(rt.tanneryNumbers(rt.tanneryPoints(copy)), 3)
+        sizes, corners, _, _ = rt.tanneryFaces(copy)
+    return Mesh(bridge.space().points_to_model(points), bridge.integers(sizes), bridge.indices(corners))
 
 
 @contextmanager
@@ -64,7 +72,7 @@ def _at_rest(node: pymxs.Node, height: int) -> Iterator[tuple[pymxs.Node, dict[s
         clear_offset(lambda name, value: setattr(copy, name, value))
         stack = Stack(copy)
         stack.give_true_results()
-        if not stack.modifiers and uses_nurms(copy):
+        if set(stack.classes) <= {SHOWN_SHAPE} and uses_nurms(copy):
             # Or the faces would be the cage's, and the normals those of the subdivided mesh.
             cast("pymxs.EditablePoly", copy.baseObject).surfSubdivide = False
         for place, (modifier, kind) in enumerate(zip(stack.modifiers, stack.classes, strict=True)):

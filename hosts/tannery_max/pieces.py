@@ -22,6 +22,7 @@ from tannery_max import (
     notes,
     placement,
     rest_pose,
+    shaping,
     skin,
     slots,
     user_properties,
@@ -137,7 +138,7 @@ def _write_geometry(
     if only_skin and stack.skin is not None:
         rt.deleteModifier(node, stack.skin)
     else:
-        with hiding.carried_over(node):
+        with hiding.carried_over(node), shaping.carried_over(node):
             mesh = mesh_writer.write_mesh(node, mesh)
     if rig and mesh.skin:
         bones = [(rig.joints[name].node, rests[rig.joints[name].handle].world) for name in mesh.skin.names]

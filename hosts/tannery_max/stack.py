@@ -9,9 +9,11 @@ import pymxs
 from pymxs import runtime as rt
 
 from tannery.model import Json
-from tannery_max import bridge
+from tannery_max import bridge, notes
 
 DEFORMERS = {"skin", "morpher"}
+# In place of the class of the Morpher that only shows a body shape. It counts as off.
+SHOWN_SHAPE = "shown shape"
 # Their result is all that there is to them, so the cage holds the whole of their work.
 EDITS = {
     *("edit_poly", "edit_mesh", "edit_normals", "unwrap_uvw", "uvwmap", "uvw_xform", "vertexpaint", "smooth"),
@@ -37,12 +39,15 @@ class Stack:
 
     def __init__(self, node: pymxs.Node) -> None:
         self.modifiers = list(node.modifiers)[::-1]
-        self.classes = [bridge.class_name(modifier) for modifier in self.modifiers]
-        self.is_on = [modifier.enabled and modifier.enabledInViews for modifier in self.modifiers]
+        self.classes = list(map(_class_of, self.modifiers))
+        self.is_on = [
+            modifier.enabled and modifier.enabledInViews and kind != SHOWN_SHAPE
+            for modifier, kind in zip(self.modifiers, self.classes, strict=True)
+        ]
         self.skin_place = max(self._places({"skin"}), default=None)
         # How many make the cage: up to the last deformer and the edits just above it, or to the last edit.
         self.cut = max(self._places(DEFORMERS) or self._places(EDITS), default=-1) + 1
-        while self.cut in self._places(EDITS):
+        while self.cut in self._places({*EDITS, SHOWN_SHAPE}):
             self.cut += 1
 
     def _places(self, classes: set[str]) -> list[int]:
@@ -55,6 +60,10 @@ class Stack:
     @property
     def morphers(self) -> list[pymxs.Morpher]:
         return [cast("pymxs.Morpher", self.modifiers[place]) for place in self._places({"morpher"})]
+
+    @property
+    def shown_shape(self) -> pymxs.Modifier | None:
+        return next((self.modifiers[place] for place in self._places({SHOWN_SHAPE})), None)
 
     @property
     def has_live(self) -> bool:
@@ -71,6 +80,11 @@ class Stack:
         """Only for a scratch copy."""
         for place in self._places(set(_TRUE_RESULT)):
             setattr(self.modifiers[place], *_TRUE_RESULT[self.classes[place]])
+
+
+def _class_of(modifier: pymxs.Modifier) -> str:
+    kind = bridge.class_name(modifier)
+    return SHOWN_SHAPE if kind == "morpher" and notes.read(modifier).get("role") == SHOWN_SHAPE else kind
 
 
 def insert(node: pymxs.Node, modifier: pymxs.Modifier, under: int) -> None:

@@ -55,8 +55,6 @@ def _remove_base_layer() -> None:
 
 
 class MayaArtist:
-    hidden_channels = frozenset({"seams", "loose_edges", "attributes", "groups"})
-
     def __init__(self, host: MayaHost) -> None:
         self._host = host
 
@@ -147,6 +145,9 @@ class MayaArtist:
             )
         else:
             cmds.polySmooth(_name(node), divisions=1)
+
+    def bake(self, node: Node) -> None:
+        cmds.delete(_name(node), constructionHistory=True)
 
     def add_constraint(self, node: Node) -> None:
         cmds.pointConstraint(cmds.createNode("transform"), _name(node))

@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from maya.api import OpenMaya as om
 
 from maya import cmds
-from tannery_maya import edits, graph
+from tannery_maya import edits, graph, notes
 
 # Operations that a modeller leaves on top of a cage.
 STACKED = ("polyMirror", "polySmoothFace")
+# The note on a blendShape node with a target that is only shown, and that target's index. Not 0, which
+# an artist's next target would get if they deleted this one.
+SHOWS, SHOWN_TARGET = "shows", 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,19 @@ class Link:
     @property
     def only_groups(self) -> bool:
         return bool(self.node.hasFn(om.MFn.kGroupParts))
+
+    @property
+    def shows_shape(self) -> bool:
+        return bool(self.node.hasFn(om.MFn.kBlendShape) and SHOWS in notes.read(self.node))
+
+    @property
+    def shown_weight(self) -> om.MPlug:
+        return graph.plug(self.node, f"weight[{SHOWN_TARGET}]")
+
+    @property
+    def only_shows(self) -> bool:
+        """Unless the artist has added targets of their own to it."""
+        return self.shows_shape and set(graph.elements(graph.plug(self.node, "weight"))) <= {SHOWN_TARGET}
 
     def remove(self) -> None:
         """Its neighbours are joined."""
@@ -71,7 +87,11 @@ class History:
 
     @property
     def blend_shapes(self) -> list[Link]:
-        return [link for link in self.links if link.node.hasFn(om.MFn.kBlendShape)]
+        return [link for link in self.links if link.node.hasFn(om.MFn.kBlendShape) and not link.only_shows]
+
+    @property
+    def shown_shape(self) -> Link | None:
+        return next((link for link in self.links if link.shows_shape), None)
 
     @property
     def posed(self) -> list[Link]:
@@ -82,7 +102,8 @@ class History:
 
     @property
     def other_deformers(self) -> list[Link]:
-        return [link for link in self.links if link.deforms and link not in (self.skin, *self.blend_shapes)]
+        known = self.skin, self.shown_shape, *self.blend_shapes
+        return [link for link in self.links if link.deforms and link not in known]
 
     @property
     def stack(self) -> list[Link]:

@@ -12,7 +12,7 @@ from maya.api import OpenMaya as om
 
 from maya import cmds
 from tannery.dcc_helpers import Host, Node, NodeInfo, headless
-from tannery.dcc_helpers.interface import HiddenFaces
+from tannery.dcc_helpers.interface import HiddenFaces, VertexOffsets
 from tannery.dcc_helpers.layers import Layer
 from tannery.host_kit.threads import call_through
 from tannery.host_kit.timeline import Timeline
@@ -28,6 +28,7 @@ from tannery_maya import (
     pieces,
     rest_pose,
     shaders,
+    shaping,
     slots,
 )
 from tannery_maya.graph import Handle, node_of, optional_node
@@ -43,6 +44,7 @@ _BONE, _NOTHING = 0, 2
 
 class MayaHost:
     name = graph.HOST
+    hidden_channels = frozenset({"seams", "loose_edges", "attributes", "groups"})
 
     def __init__(self) -> None:
         # The one namespace that counts as the scene, during the self-test.
@@ -104,6 +106,10 @@ class MayaHost:
     @journal.transaction()
     def hide_faces(self, node: Node, faces: HiddenFaces | None) -> None:
         hiding.hide_faces(node_of(node), faces.final if faces else None)
+
+    @journal.transaction()
+    def offset_vertices(self, node: Node, offsets: VertexOffsets | None) -> None:
+        shaping.offset_vertices(node_of(node), offsets)
 
     def metadata(self) -> dict[Node, Json]:
         listed = hierarchy.listed(self.scope)

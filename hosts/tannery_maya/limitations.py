@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from maya.api import OpenMaya as om
 
+from tannery.dcc_helpers.interface import BAKED_SHAPE
 from tannery.geometry.topology import same_faces
 from tannery_maya import (
     channels,
@@ -16,6 +17,7 @@ from tannery_maya import (
     notes,
     rest_pose,
     shapes,
+    shaping,
     slots,
 )
 from tannery_maya.history import History, Incoming
@@ -29,7 +31,8 @@ def limitations_of(node: om.MObject) -> list[str]:
     found = list(_rig([node, *(hierarchy.joints_of(node).values() if hierarchy.is_skeleton(node) else ())]))
     if history := History.of(node):
         found += [*_deformation(node, history), *_shading(node)]
-    return [f"{what} of '{name}'" for what in dict.fromkeys(found)]
+    baked = [BAKED_SHAPE] if history and shaping.is_baked(node, history) else []
+    return [f"{what} of '{name}'" for what in dict.fromkeys(found)] + baked
 
 
 def _rig(members: list[om.MObject]) -> Iterator[str]:

@@ -12,7 +12,19 @@ from tannery.geometry.topology import same_faces
 from tannery.geometry.transforms import nearly_equal
 from tannery.model import Array, Json, Piece
 from tannery.model.fingerprint import fingerprint
-from tannery_maya import bind_pose, edits, graph, hiding, hierarchy, notes, placement, skins, slots, stack
+from tannery_maya import (
+    bind_pose,
+    edits,
+    graph,
+    hiding,
+    hierarchy,
+    notes,
+    placement,
+    shaping,
+    skins,
+    slots,
+    stack,
+)
 from tannery_maya.history import History
 from tannery_maya.mesh_reader import read_faces
 from tannery_maya.properties import read_properties, write_properties
@@ -56,7 +68,7 @@ def write_piece(
     write_properties(node, piece.properties)
     if piece.mesh:
         if not is_same:
-            with hiding.carried_over(node):
+            with hiding.carried_over(node), shaping.carried_over(node):
                 rebuild(node, piece, skeleton, old.mesh)
         slots.write_slots(node, piece.materials, _visible_slots(node, piece), old_slots)
     return node

@@ -25,6 +25,14 @@ def is_empty(path: om.MDagPath) -> bool:
 
 def read_meshes(history: History, noted: Json, face_slots: Array) -> tuple[Mesh, Mesh | None]:
     """The mesh, and what its stack makes of it. `face_slots` are those of the visible faces."""
+    if not (shown := history.shown_shape):
+        return _read_meshes(history, noted, face_slots)
+    with journal.transaction(keep=False):
+        edits.override(shown.shown_weight, 0)
+        return _read_meshes(history, noted, face_slots)
+
+
+def _read_meshes(history: History, noted: Json, face_slots: Array) -> tuple[Mesh, Mesh | None]:
     if is_empty(history.path):
         return Mesh(np.zeros((0, 3), np.float32), np.zeros(0, np.int32), np.zeros(0, np.int32)), None
     posed, stack = history.posed, history.stack

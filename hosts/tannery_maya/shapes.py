@@ -14,7 +14,7 @@ from tannery.host_kit import names
 from tannery.model import Array, Shape
 from tannery.model.asset import UniqueNames
 from tannery_maya import channels, drivers, edits, graph, notes
-from tannery_maya.history import History, Incoming, Link
+from tannery_maya.history import SHOWN_TARGET, History, Incoming, Link
 from tannery_maya.mesh_reader import read_points
 
 # An item's index is 5000 plus 1000 times the weight at which it shows in full.
@@ -83,6 +83,8 @@ def targets_of(history: History | None) -> dict[str, Target]:
     for link in history.blend_shapes if history else ():
         functions, noted = om.MFnDependencyNode(link.node), notes.read(link.node).get("shapes", {})
         for index, port in graph.elements(graph.plug(link.node, "weight")).items():
+            if index == SHOWN_TARGET and link.shows_shape:
+                continue
             note = noted.get(str(index), {})
             name = names.true_name(note.get("name"), functions.plugsAlias(port) or f"weight{index}")
             low, high = note.get("limits", (0.0, 1.0))
@@ -96,6 +98,19 @@ def note_weight(target: Target) -> None:
     notes.write(target.link.node, shapes=noted | {key: noted.get(key, {}) | {"weight": target.rest_weight}})
 
 
+def write_deltas(blend: om.MObject, index: int, deltas: Array) -> None:
+    """`deltas` (V, 3) are in the model's space."""
+    moved = np.flatnonzero(deltas.any(axis=1))
+    moved = moved if len(moved) else np.zeros(1, int)
+    item = f"inputTarget[0].inputTargetGroup[{index}].inputTargetItem[{_FULL}]"
+    points = om.MPointArray(graph.space().points_to_host(deltas[moved]).tolist())
+    edits.set_value(graph.plug(blend, f"{item}.inputPointsTarget"), om.MFnPointArrayData().create(points))
+    listing = om.MFnComponentListData()
+    components = listing.create()
+    listing.add(graph.component(om.MFn.kMeshVertComponent, moved))
+    edits.set_value(graph.plug(blend, f"{item}.inputComponentsTarget"), components)
+
+
 def create_shapes(
     node: om.MObject, visible: om.MObject, shapes: dict[str, Shape], old: dict[str, Target]
 ) -> list[Link]:
@@ -105,17 +120,9 @@ def create_shapes(
     history = History.to(om.MDagPath.getAPathTo(visible))
     blend = history.blend_shapes[0].node
     edits.rename(blend, f"{graph.name_of(node)}_shapes", graph.namespace_of(node))
-    functions, space, noted, aliases = om.MFnDependencyNode(blend), graph.space(), {}, UniqueNames()
+    functions, noted, aliases = om.MFnDependencyNode(blend), {}, UniqueNames()
     for index, (name, shape) in enumerate(shapes.items()):
-        moved = np.flatnonzero(shape.deltas.any(axis=1))
-        moved = moved if len(moved) else np.zeros(1, int)
-        item = f"inputTarget[0].inputTargetGroup[{index}].inputTargetItem[{_FULL}]"
-        points = om.MPointArray(space.points_to_host(shape.deltas[moved]).tolist())
-        edits.set_value(graph.plug(blend, f"{item}.inputPointsTarget"), om.MFnPointArrayData().create(points))
-        listing = om.MFnComponentListData()
-        components = listing.create()
-        listing.add(graph.component(om.MFn.kMeshVertComponent, moved))
-        edits.set_value(graph.plug(blend, f"{item}.inputComponentsTarget"), components)
+        write_deltas(blend, index, shape.deltas)
         weight, alias = graph.plug(blend, f"weight[{index}]"), aliases.take(edits.legal_name(name))
         while graph.has(blend, alias):
             alias = aliases.take(edits.legal_name(name))

@@ -156,7 +156,9 @@ def capture_pieces(
                 else piece
             )
         elif record and not original and (newer := _piece_on_disk(scene, record)):
-            piece = channels.with_hidden_channels(newer, piece, record.prints["piece"])
+            piece = channels.with_hidden_channels(
+                newer, piece, record.prints["piece"], scene.host.hidden_channels
+            )
         lost += [
             f"the shape '{name}' for engines (it has no effect through the modifiers, "
             "or changes their vertex count)"

@@ -7,6 +7,7 @@ back after an import, and on export the file's own data is used for every channe
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +18,6 @@ from tannery.model.fingerprint import fingerprint
 
 _SHADING = ("topology", "positions", "hard_edges", "flat_faces")
 _NOTHING = fingerprint(None)
-_MAY_BE_HIDDEN = ("seams", "loose_edges", "attributes", "groups")
 # These describe the topology itself, or are not tied to it.
 _NOT_LOST_WITH_TOPOLOGY = (
     "positions",
@@ -132,14 +132,14 @@ def merged_piece(stored: Piece, shown: Piece, before: Json, now: Json) -> tuple[
     return piece, lost
 
 
-def with_hidden_channels(newer: Piece, shown: Piece, before: Json) -> Piece:
+def with_hidden_channels(newer: Piece, shown: Piece, before: Json, channels: Iterable[str]) -> Piece:
     """What a host cannot show is only in the file, so it comes from there even if that has changed."""
     ours, theirs = shown.mesh, newer.mesh
     if not ours or not theirs or not isinstance(before["mesh"], dict) or not same_faces(ours, theirs):
         return shown
     hidden = {
         name: getattr(theirs, name)
-        for name in _MAY_BE_HIDDEN
+        for name in channels
         if before["mesh"][name] == _field_prints(getattr(ours, name)) in (_NOTHING, _field_prints({}))
     }
     return replace(shown, mesh=replace(ours, **hidden))

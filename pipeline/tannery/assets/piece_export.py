@@ -14,7 +14,7 @@ from tannery.assets.records import Record
 from tannery.assets.scene import Scene, SceneAsset
 from tannery.assets.skeleton_export import skeleton_file
 from tannery.dcc_helpers import Node
-from tannery.dcc_helpers.interface import DELETED_BY_HIDING
+from tannery.dcc_helpers.interface import BAKED_SHAPE, DELETED_BY_HIDING
 from tannery.errors import TanneryError
 from tannery.lods.levels import Refresh
 from tannery.lods.status import statuses
@@ -36,8 +36,11 @@ def export_pieces(run: ExportRun, asset: SceneAsset, path: Path) -> None:
             return
     if len({scene.nodes[node].skeleton for node in asset.pieces} - {None}) > 1:
         raise TanneryError("its pieces use several skeletons", path, fix="Bind them all to one.")
+    if not (run.overwrite or run.accept_losses):
+        # Of a new asset too: the DNA's shape would be applied to it a second time.
+        _require_no_baked_preview(scene, shown, path, BAKED_SHAPE)
     if path == asset.path and not (run.overwrite or run.accept_losses):
-        _require_hidden_faces(scene, shown, path)
+        _require_no_baked_preview(scene, shown, path, DELETED_BY_HIDING)
         if asset.skeleton is None:
             _require_no_skeleton(run, record, path)
     skeleton_path = None if asset.skeleton is None else skeleton_file(run, asset.skeleton, path.parent)
@@ -112,12 +115,12 @@ def _require_no_skeleton(run: ExportRun, record: Record | None, path: Path) -> N
         )
 
 
-def _require_hidden_faces(scene: Scene, shown: dict[Node, ShownPiece], path: Path) -> None:
+def _require_no_baked_preview(scene: Scene, shown: dict[Node, ShownPiece], path: Path, lost: str) -> None:
     for node, current in shown.items():
         accepted = scene.records[node].prints.get("limitations", ()) if node in scene.records else ()
-        if DELETED_BY_HIDING in current.prints["limitations"] and DELETED_BY_HIDING not in accepted:
-            cause = f"'{current.piece.name}' has lost {DELETED_BY_HIDING}"
-            fix = "Undo that or import it again. To export it without them, use overwrite=True."
+        if lost in current.prints["limitations"] and lost not in accepted:
+            cause = f"'{current.piece.name}' has lost {lost}"
+            fix = "Undo that or import it again. To export it as it is, use overwrite=True."
             raise TanneryError(cause, path, fix=fix, refusal="export_loses")
 
 

@@ -17,7 +17,7 @@ from tannery.model import Array, Asset, Attribute, Clip, Mesh, Piece, Track
 
 def _expect_whole(bench: Bench, found: Piece, wanted: Piece) -> None:
     derived = () if wanted.mesh and wanted.mesh.custom_normals else ("normals",)
-    expect_same(found, wanted, TOLERANCE, {"name", "host_data", *derived, *bench.artist.hidden_channels})
+    expect_same(found, wanted, TOLERANCE, {"name", "host_data", *derived, *bench.host.hidden_channels})
 
 
 def _export_copy(bench: Bench, name: str) -> Piece:
@@ -338,7 +338,7 @@ def what_the_host_hides_passes_through_or_is_listed(bench: Bench) -> None:
     bench.edit(node, lambda piece: piece.with_meshes(lambda mesh: without_faces(mesh, np.array([2]))))
     expect_same(bench.export(node), [bench.path("Coat")])
     for channel in ("seams", "loose_edges", "attributes", "groups"):
-        if channel in bench.artist.hidden_channels:
+        if channel in bench.host.hidden_channels:
             bench.expect_told("warning", "does not keep", f"its {channel.replace('_', ' ')}")
         else:
             expect(getattr(bench.mesh("Coat"), channel) is not None, f"its {channel} to stay")

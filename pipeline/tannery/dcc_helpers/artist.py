@@ -12,10 +12,6 @@ from tannery.model import Array
 class Artist(Protocol):
     """Each method uses the host's own tools, not the adapter. Points and offsets are in the model's space."""
 
-    @property
-    def hidden_channels(self) -> frozenset[str]:
-        """The fields of `Mesh` that this host cannot show, and that therefore only pass through it."""
-
     def empty_scene(self, metres_per_unit: float) -> AbstractContextManager[None]:
         """Afterwards, the scene that was open is back as it was."""
 
@@ -32,6 +28,9 @@ class Artist(Protocol):
 
     def add_modifier(self, node: Node, kind: Literal["mirror", "subdivision"]) -> None:
         """A mirror across X, or one level of subdivision."""
+
+    def bake(self, node: Node) -> None:
+        """Makes the mesh what it shows: applies its modifiers, or deletes its history."""
 
     def add_constraint(self, node: Node) -> None: ...
 

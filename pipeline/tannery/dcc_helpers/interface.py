@@ -14,11 +14,12 @@ from typing import Literal, Protocol, TypeVar
 
 from tannery.dcc_helpers.layers import Layers
 from tannery.dcc_helpers.layers import Node as Node
-from tannery.model import Array, Clip, Components, Image, Json, Material, Piece, Skeleton
+from tannery.model import Array, Clip, Components, Image, Json, Material, Mesh, Piece, Skeleton
 
 T = TypeVar("T")
-# A limitation for which an export is refused, since a preview would reach the source.
+# Limitations for which an export is refused, since a preview would reach the source.
 DELETED_BY_HIDING = "the hidden faces that applying Tannery's hiding deleted"
+BAKED_SHAPE = "the neutral shape that baking in Tannery's body shape replaced"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,14 @@ class HiddenFaces:
 
     cage: Array  # of the piece's `mesh`, as the host reads it now
     final: Array  # of its `final_mesh`
+
+
+@dataclass(frozen=True, eq=False)
+class VertexOffsets:
+    """How far a surface moves, in the node's own space. Other meshes follow its nearest points."""
+
+    mesh: Mesh
+    moves: Array  # (V, 3)
 
 
 def depth(nodes: Mapping[Node, NodeInfo], node: Node) -> int:
@@ -71,6 +80,12 @@ class SceneGraph(Protocol):
         They stay hidden through a `write_piece` that keeps the faces. After any other, all show.
         """
 
+    def offset_vertices(self, node: Node, offsets: VertexOffsets | None) -> None:
+        """Shows a mesh with these offsets ahead of its skin, in place of any before. This is no edit.
+
+        They stay through a `write_piece` that keeps the faces. After any other, none show.
+        """
+
     def metadata(self) -> dict[Node, Json]:
         """It is saved with the scene and belongs to one node: a duplicate has none."""
 
@@ -81,6 +96,10 @@ class SceneGraph(Protocol):
 
 
 class Geometry(Protocol):
+    @property
+    def hidden_channels(self) -> frozenset[str]:
+        """The fields of `Mesh` that this host cannot show, and that therefore only pass through it."""
+
     def read_piece(self, node: Node, parent: Node | None) -> Piece:
         """`parent` is the node's own, if that is in the same asset. The piece's `parent` is left empty."""
 

@@ -10,13 +10,18 @@ from tannery.geometry.triangulation import triangulate
 from tannery.model import Array, Mesh, Weights
 
 
+def nearest_vertices(source: Mesh, points: Array) -> tuple[Array, Array]:
+    """The vertices (N, 3) around the nearest place on the surface to each point, and their shares (N, 3)."""
+    triangles = source.corner_vertices[triangulate(source)]
+    nearest = closest_points(points, source.positions[triangles])
+    return triangles[nearest.triangles], nearest.weights
+
+
 def carried_weights(weights: Weights, source: Mesh, target: Mesh) -> Weights:
     if same_faces(source, target):
         return weights
-    triangles = source.corner_vertices[triangulate(source)]
-    nearest = closest_points(target.positions, source.positions[triangles])
-    dense, corners = weights.dense(source.vertex_count), triangles[nearest.triangles]
-    table = sum(dense[corners[:, side]] * nearest.weights[:, side, None] for side in range(3))
+    dense, (corners, shares) = weights.dense(source.vertex_count), nearest_vertices(source, target.positions)
+    table = sum(dense[corners[:, side]] * shares[:, side, None] for side in range(3))
     rows, columns = np.nonzero(np.asarray(table) > 1e-6)
     return Weights.of(weights.names, rows, columns, np.asarray(table)[rows, columns])
 
