@@ -35,7 +35,7 @@ def closest_points(points: Array, corners: Array, normals: Array | None = None) 
     costs = np.full(count, np.inf)
 
     def consider(rows: Array, candidates: Array) -> None:
-        weights, distances = _on_triangles(points[rows, None], corners[candidates])
+        weights, distances = on_triangles(points[rows, None], corners[candidates])
         tried = distances
         if normals is not None:
             tried = distances + radii[candidates] * (_dot(facing[candidates], normals[rows, None]) < 0)
@@ -73,7 +73,7 @@ def _dot(a: Array, b: Array) -> Array:
     return result
 
 
-def _on_triangles(points: Array, corners: Array) -> tuple[Array, Array]:
+def on_triangles(points: Array, corners: Array) -> tuple[Array, Array]:
     """Barycentric weights and distances, for points (..., 3) paired with triangles (..., 3, 3)."""
     sides, offsets = np.roll(corners, -1, axis=-2) - corners, points[..., None, :] - corners
     along = (_dot(offsets, sides) / np.maximum(_dot(sides, sides), 1e-300)).clip(0, 1)
