@@ -9,6 +9,7 @@ from scipy import ndimage, sparse
 from scipy.spatial import KDTree
 
 from tannery.character.deformation.bitmap import (
+    MAX_DENSITY,
     MAX_TEXELS,
     MIDDLE,
     MIRROR,
@@ -35,7 +36,9 @@ class Baker:
     def __init__(self, surface: Surface, uvs: Array, size: int) -> None:
         if overlaps(uvs):
             raise TanneryError("the UVs of its meshes overlap each other", fix=UNWRAP_FIX)
-        self._surface, self._uvs, self._size = surface, uvs, size
+        self._surface, self._uvs = surface, uvs
+        # A layout in a small corner of the square would otherwise get few texels.
+        self._density = min(size * max(int(1 / np.ptp(uvs, axis=(0, 1)).max()), 1), MAX_DENSITY)
         self._used = np.unique(surface.triangles)
         self._canvases: dict[bool, _Canvas] = {}
 
@@ -46,7 +49,7 @@ class Baker:
         if halved not in self._canvases:
             kept = (surface.points[surface.triangles, 0].max(axis=1) > MIDDLE) | (not halved)
             self._canvases[halved] = _Canvas(
-                Surface(surface.points, surface.triangles[kept]), uvs[kept], self._size
+                Surface(surface.points, surface.triangles[kept]), uvs[kept], self._density
             )
         canvas = self._canvases[halved]
         values = canvas.painted(offsets)
@@ -60,7 +63,7 @@ class Baker:
             corner = int(canvas.corner[0] + columns[0]), int(canvas.corner[1] + rows[0])
             box = texels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
         marks = landmarks(surface.points[surface.triangles], uvs)
-        return Bitmap(self._size, corner, box, step, halved, marks, Cage(surface, uvs) if robe else None)
+        return Bitmap(self._density, corner, box, step, halved, marks, Cage(surface, uvs) if robe else None)
 
     def errors(self, bitmap: Bitmap, offsets: Array) -> Array:
         """How far from its target the map puts each point, in metres."""
@@ -84,9 +87,9 @@ class Baker:
 class _Canvas:
     """The texels that a surface covers, and some more around its islands."""
 
-    def __init__(self, surface: Surface, uvs: Array, size: int) -> None:
-        self.corner = np.floor(uvs.min(axis=(0, 1)) * size).astype(int) - _DILATION
-        places = uvs * size - self.corner
+    def __init__(self, surface: Surface, uvs: Array, density: int) -> None:
+        self.corner = np.floor(uvs.min(axis=(0, 1)) * density).astype(int) - _DILATION
+        places = uvs * density - self.corner
         width, height = np.ceil(places.max(axis=(0, 1))).astype(int) + _DILATION
         if int(width) * int(height) > MAX_TEXELS:
             cause = f"its map would have {width} by {height} texels, over the limit of {MAX_TEXELS:,}"
@@ -105,7 +108,7 @@ class _Canvas:
         shape = len(owners), len(surface.points)
         self._painter = sparse.csr_matrix((*entries, np.arange(len(owners) + 1) * 3), shape)
         self._points = np.unique(surface.triangles)
-        texels, shares = footprints(point_uvs(surface, uvs)[self._points] * size - self.corner, self.shape)
+        texels, shares = footprints(point_uvs(surface, uvs)[self._points] * density - self.corner, self.shape)
         self._read, texels = np.unique(np.searchsorted(self.texels, texels).ravel(), return_inverse=True)
         self._reader = sparse.csr_matrix((shares.ravel(), texels, np.arange(len(shares) + 1) * 4))
 

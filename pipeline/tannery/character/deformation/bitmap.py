@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from tannery.character.deformation.surface import Surface
 from tannery.model import Array
 
-MIN_SIZE, MAX_SIZE, DEFAULT_SIZE = 16, 4096, 1024
+MAX_DENSITY = 1 << 16
 MAX_TEXELS = 1 << 25
 MIDDLE = 1e-5  # metres from X = 0, within which a point is its own mirror image
 MIRROR = np.array([-1.0, 1.0, 1.0])
@@ -24,7 +24,7 @@ class Cage:
 
 @dataclass(frozen=True, eq=False)
 class Bitmap:
-    size: int  # texels to one unit of UV
+    density: int  # texels to one unit of UV
     corner: tuple[int, int]  # the column and row of the box's first texel
     texels: Array  # (rows, columns, 3) int16; all is zero outside
     step: float  # metres to one unit of a texel
@@ -36,7 +36,7 @@ class Bitmap:
         """(N, 3) in metres."""
         if not self.texels.size:
             return np.zeros((len(uvs), 3))
-        places, weights = footprints(uvs * self.size - self.corner, self.texels.shape[:2])
+        places, weights = footprints(uvs * self.density - self.corner, self.texels.shape[:2])
         values: Array = np.einsum("nk,nkd->nd", weights, self.texels.reshape(-1, 3)[places]) * self.step
         return values
 

@@ -11,7 +11,7 @@ from scipy.sparse.linalg import splu
 from scipy.spatial import KDTree
 
 from tannery.character.deformation.bitmap import Cage
-from tannery.character.deformation.clearance import cleared
+from tannery.character.deformation.clearance import Clearance
 from tannery.character.deformation.lookup import corrections
 from tannery.character.deformation.markings import RIGID, ROBE, painted
 from tannery.character.deformation.rigid import rigid_offsets, trinkets
@@ -23,7 +23,8 @@ from tannery.wolfskin.solution import Fitting
 
 _LOOSENESS = 1.0  # cloth evens out the skin's movement over this many times its distance from it
 _ROBE_REACH = 0.03  # of the body's size, and a robe over this much more
-_STILL = 1e-6  # metres
+_STILL = 1e-5  # metres
+_MARGIN, _ROBE_MARGIN = 0.002, 0.008  # metres over the skin that cloth keeps, if it had them
 _GRIP = 0.005  # of the body's size: a rigid part is held where it is within about this of its nearest
 
 
@@ -35,6 +36,17 @@ class Change:
     moved: Surface
     cage: Cage | None = None
     cage_offsets: Array | None = None
+
+    @cached_property
+    def reach(self) -> float:
+        return float(np.linalg.norm(self.offsets, axis=1).max())
+
+    @cached_property
+    def region(self) -> tuple[Array, Array]:
+        """The box around the faces that move."""
+        triangles = self.moved.triangles
+        points = self.moved.points[triangles[self.offsets.any(axis=1)[triangles].any(axis=1)].ravel()]
+        return points.min(axis=0, initial=np.inf), points.max(axis=0, initial=-np.inf)
 
 
 class Cloth:
@@ -59,6 +71,7 @@ class Cloth:
         self._cage_carriers: dict[bytes, Sparse] = {}
         self.robe = self._robe_blend(legs, self._painted(placed, ROBE), how)
         self._stiffness, self._parts = self._rigid_parts(self._painted(placed, RIGID), how)
+        self._is_one_block = bool((self._stiffness == 1).all() and not self._parts.any())
 
     def offsets(self, change: Change) -> Array:
         """(V, 3) in the world."""
@@ -67,11 +80,41 @@ class Cloth:
             offsets += self.robe[:, None] * (self._cage_carrier(change.cage) @ change.cage_offsets - offsets)
         if offsets.any():
             offsets = self._stiffened(self._evened(offsets))
-            loose = ~self._by_hand & (self._stiffness < 1)
-            offsets = cleared(self._surface.points, offsets, self._heights, loose, change.moved)
             offsets[np.abs(offsets).max(axis=1) < _STILL] = 0
-        result: Array = offsets[self._points]
+        result: Array = self._cleared(offsets, change)[self._points]
         return result
+
+    def cleared(self, offsets: Array, change: Change) -> Array:
+        """Offsets (V, 3) that are a sum, of which only each term was kept out of the skin."""
+        own = np.zeros_like(self._surface.points)
+        own[self._points] = offsets
+        result: Array = self._cleared(own, change)[self._points]
+        return result
+
+    def _cleared(self, offsets: Array, change: Change) -> Array:
+        if self._is_one_block:
+            return offsets
+        points, clearance = self._surface.points, self._clearance
+        low, high = change.region
+        near = offsets.any(axis=1) | ((points > low - _ROBE_MARGIN) & (points < high + _ROBE_MARGIN)).all(
+            axis=1
+        )
+        near &= self._heights - clearance.heights <= np.linalg.norm(offsets, axis=1) + change.reach
+        rows = np.flatnonzero(near & ~np.isin(clearance.parts, clearance.parts[self._by_hand]))
+        return clearance.kept(offsets, rows, change.moved) if len(rows) else offsets
+
+    @cached_property
+    def _clearance(self) -> Clearance:
+        parts, solid = np.arange(len(self._heights)), self._stiffness == 1
+        parts[solid] = len(parts) + self._parts[solid[self._stiffness > 0]]
+
+        def spread(pushes: Array) -> Array:
+            shared = self._smoother.solve(pushes)
+            shared[np.abs(shared).max(axis=1) < _STILL] = 0
+            return np.where(solid[:, None], pushes, shared)
+
+        margins = _MARGIN + (_ROBE_MARGIN - _MARGIN) * self.robe
+        return Clearance(self._surface.points, np.minimum(self._heights, margins), parts, spread)
 
     def _painted(self, placed: Placed, marking: str) -> Array | None:
         if (values := painted(placed.mesh, marking)) is None:
@@ -87,7 +130,7 @@ class Cloth:
             return paint
         blend = legs.robe_blend(self._surface)
         # Asked for, it holds also for a robe that is slit up to the hips.
-        blend = legs.below_hips(self._surface) if how == "robe" and not blend.any() else blend
+        blend = legs.below_waist(self._surface) if how == "robe" and not blend.any() else blend
         result: Array = blend * ~self._by_hand
         return result
 
@@ -109,7 +152,7 @@ class Cloth:
 
     def _evened(self, offsets: Array) -> Array:
         """Neighbours may follow different limbs, and would tear apart."""
-        if len(self._parts) == len(offsets) and not self._parts.any():
+        if self._is_one_block:
             return offsets
         evened: Array = self._smoother.solve(offsets)
         return evened

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tannery.character.deformation.bitmap import MAX_SIZE, MAX_TEXELS, MIN_SIZE, Bitmap, Cage
+from tannery.character.deformation.bitmap import MAX_DENSITY, MAX_TEXELS, Bitmap, Cage
 from tannery.character.deformation.surface import Surface
 from tannery.errors import TanneryError
 from tannery.model import Array
@@ -46,7 +46,7 @@ def encode(bitmap: Bitmap) -> bytes:
     height, width = bitmap.texels.shape[:2]
     counts = len(runs) // 2, values.shape[1], len(bitmap.landmarks), points, triangles
     rest = _HEADER.pack(
-        _HALVED * bitmap.halved, bitmap.size, *bitmap.corner, width, height, bitmap.step, *counts
+        _HALVED * bitmap.halved, bitmap.density, *bitmap.corner, width, height, bitmap.step, *counts
     ) + zlib.compress(b"".join(array.tobytes() for array in arrays))
     return _START.pack(_MAGIC, VERSION, zlib.crc32(rest)) + rest
 
@@ -90,10 +90,10 @@ def _read(path: Path, _stamp: Stamp) -> Bitmap:
 
 
 def _bitmap(data: bytes, path: Path) -> Bitmap:
-    flags, size, left, top, width, height, step, *counts = _HEADER.unpack_from(data)
+    flags, density, left, top, width, height, step, *counts = _HEADER.unpack_from(data)
     run_count, value_count, landmark_count, point_count, triangle_count = counts
     for what, count, limit in (
-        ("texels to a unit of UV", size, MAX_SIZE),
+        ("texels to a unit of UV", density, MAX_DENSITY),
         ("texels", max(width * height, width, height), MAX_TEXELS),
         ("landmarks", landmark_count, MAX_LANDMARKS),
         ("points in its cage", point_count, 3 * MAX_CAGE_TRIANGLES),
@@ -102,7 +102,7 @@ def _bitmap(data: bytes, path: Path) -> Bitmap:
         if count > limit:
             cause = f"the map has {count:,} {what}, over the limit of {limit:,}"
             raise TanneryError(cause, path, fix="Bake a smaller one.")
-    if flags & ~_HALVED or size < MIN_SIZE or not 0 < step < 1e3:
+    if flags & ~_HALVED or not density or not 0 < step < 1e3:
         raise ValueError("its header makes no sense")
     if not run_count <= value_count <= width * height:
         raise ValueError("it has more values than texels")
@@ -126,7 +126,7 @@ def _bitmap(data: bytes, path: Path) -> Bitmap:
     texels[used] = np.cumsum(changes, axis=1, dtype=np.int16).T
     surface = Surface(points.astype(np.float64), triangles.astype(np.intp))
     cage = Cage(surface, uvs.astype(np.float64)) if triangle_count else None
-    return Bitmap(size, (left, top), texels.reshape(height, width, 3), step, bool(flags), landmarks, cage)
+    return Bitmap(density, (left, top), texels.reshape(height, width, 3), step, bool(flags), landmarks, cage)
 
 
 def _arrays(packed: bytes, *layouts: tuple[str, tuple[int, ...]]) -> list[Array]:

@@ -10,7 +10,7 @@ from tannery.model import Array
 
 # As shares of the body's height.
 _SHORTEST_LEGS = 0.15
-_HIPS = 0.08  # above the crotch, where the blend starts
+_WAIST = 0.14  # above the crotch, where the blend starts
 _LOWEST_GUSSET = 0.12  # below the crotch; trousers that hang lower still are a robe
 _SEWN_ON = 0.03
 
@@ -27,21 +27,21 @@ class Legs:
         crotch = cuts[cuts[:, 1].argmin()] if len(cuts) else low
         self._crotch = crotch if crotch[1] > low[1] + _SHORTEST_LEGS * self._height else None
 
-    def below_hips(self, garment: Surface) -> Array:
-        """(P,) 0 down to the hips and 1 from the crotch on. On a body with no legs, all is 1."""
+    def below_waist(self, garment: Surface) -> Array:
+        """(P,) 0 down to the waist and 1 from the crotch on. On a body with no legs, all is 1."""
         level = np.inf if self._crotch is None else self._crotch[1]
-        down = (1 - (garment.points[:, 1] - level) / (_HIPS * self._height + 1e-12)).clip(0, 1)
+        down = (1 - (garment.points[:, 1] - level) / (_WAIST * self._height + 1e-12)).clip(0, 1)
         eased: Array = down * down * (3 - 2 * down)
         return eased
 
     def robe_blend(self, garment: Surface) -> Array:
-        """(P,) `below_hips`, in cloth that spans the gap between the legs."""
+        """(P,) `below_waist`, in cloth that spans the gap between the legs."""
         points, blend = garment.points, np.zeros(len(garment.points))
         if self._crotch is None:
             return blend
         _, level, depth = self._crotch
-        down = self.below_hips(garment)
-        # Only below the hips, so that sleeves are apart from the skirt.
+        down = self.below_waist(garment)
+        # Only below the waist, so that sleeves are apart from the skirt.
         labels = islands(len(points), garment.edges[(down[garment.edges] > 0).all(axis=1)])
         triangles, cuts = self._cuts(points, garment.triangles)
         owners = labels[triangles[np.arange(len(triangles)), points[triangles, 1].argmin(axis=1)]]

@@ -12,7 +12,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from tannery.geometry.closest import Closest, closest_points
+from tannery.character.deformation.nearest import NearestSearch
+from tannery.geometry.closest import Closest
 from tannery.geometry.skinning import world_matrices
 from tannery.geometry.transforms import inverse, normalized, transform_points
 from tannery.geometry.triangulation import triangulate
@@ -89,8 +90,9 @@ class Surface:
         faces, bins = np.repeat(normalized(self._face_normals), 3, axis=0), self.triangles.ravel()
         return normalized(np.stack([np.bincount(bins, axis, len(self.points)) for axis in faces.T], axis=1))
 
-    def nearest(self, points: Array) -> Closest:
-        return closest_points(points, self.points[self.triangles])
+    @cached_property
+    def nearest(self) -> NearestSearch:
+        return NearestSearch(self.points, self.triangles)
 
     def carrier(self, places: Closest) -> Sparse:
         """(N, P) takes values at the surface's points to the N places."""
