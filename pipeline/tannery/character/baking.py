@@ -32,17 +32,16 @@ def baked(asset: Asset, path: Path) -> Asset:
         if fault := shaders.fault(material, path):
             raise fault
         if not any(source == material for source, _ in done):
-            done.append(
-                (material, bake(material, shaders.get(material.shader), opened, _bounds(asset, material)))
-            )
+            bounds = uv_bounds(asset, material, uv_set_of(material))
+            done.append((material, bake(material, shaders.get(material.shader), opened, bounds)))
         return next(result for source, result in done if source == material)
 
     return asset.with_materials(plain)
 
 
-def _bounds(asset: Asset, material: Material) -> Bounds:
+def uv_bounds(asset: Asset, material: Material, uv_set: str) -> Bounds:
     """The whole UV squares that its faces reach. A graph need not repeat from one to the next."""
-    uvs = np.concatenate([np.empty((0, 2)), *_uvs(asset, material)])
+    uvs = np.concatenate([np.empty((0, 2)), *_uvs(asset, material, uv_set)])
     uvs = uvs[np.isfinite(uvs).all(axis=1)]
     if not len(uvs):
         uvs = np.zeros((1, 2))
@@ -51,11 +50,11 @@ def _bounds(asset: Asset, material: Material) -> Bounds:
     return (float(low[0]), float(low[1])), (float(high[0]), float(high[1]))
 
 
-def _uvs(asset: Asset, material: Material) -> Iterator[Array]:
+def _uvs(asset: Asset, material: Material, uv_set: str) -> Iterator[Array]:
     for piece in asset.levels():
         mesh = piece.final_mesh
         slots = [slot for slot, found in enumerate(piece.materials) if found == material]
         if mesh and mesh.uv_sets and slots:
-            uvs = mesh.uv_sets.get(uv_set_of(material), next(iter(mesh.uv_sets.values())))
+            uvs = mesh.uv_sets.get(uv_set, next(iter(mesh.uv_sets.values())))
             faces = mesh.face_materials
             yield uvs if faces is None else uvs[np.isin(faces, slots)[corner_faces(mesh.face_sizes)]]

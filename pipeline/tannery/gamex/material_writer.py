@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tannery.gamex import spec
+from tannery.gamex import dds, spec
 from tannery.gamex.builder import Builder
 from tannery.gamex.images import image_format, is_cut_short
 from tannery.gamex.spec import filled
@@ -71,12 +71,15 @@ def _texture_reference(builder: Builder, texture: Texture, uv_sets: Sequence[str
         else {"magFilter": 9729, "minFilter": 9987}
     )
     name = image.name.rpartition(".")[0] or image.name
-    item = {
+    item: Json = {
         "sampler": builder.add_once("samplers", filters | {"wrapS": wrap_s, "wrapT": wrap_t}),
         "source": builder.add_once(
             "images", _describe_image(builder, image) | {"name": name, "mimeType": mime_type}
         ),
     }
+    if texture.dds:
+        twin = _describe_image(builder, texture.dds) | {"mimeType": dds.MIME_TYPE}
+        builder.extend(item, dds.EXTENSION, {"source": builder.add_once("images", twin)})
     coordinates = uv_sets.index(texture.uv_set) if texture.uv_set in uv_sets else 0
     reference = filled(index=builder.add_once("textures", item), texCoord=coordinates or None)
     if transform := _transform(texture):

@@ -52,6 +52,7 @@ class Texture:
     scale: tuple[float, float] = (1.0, 1.0)
     rotation: float = 0.0
     engine_image: Image | None = None  # made from `image` when glTF cannot use that as it is
+    dds: Image | None = None  # in a build: the same picture, compressed for the GPU
 
 
 # Colours are linear. A texture multiplies the value of nearly the same name.

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from tannery.errors import suggest
-from tannery.project import source_control_settings
+from tannery.project import merge_settings, source_control_settings
+from tannery.project.merge_settings import MergeSettings, read_merge
 from tannery.project.source_control_settings import SourceControlSettings, read_source_control
 from tannery.project.toml_file import TomlFile
 
@@ -44,6 +45,7 @@ class Settings:
     source_control: SourceControlSettings = field(default_factory=SourceControlSettings)
     reducer: str = ""
     error_pixels: float = 1.0
+    merge: MergeSettings = field(default_factory=MergeSettings)
     severities: dict[str, Severity] = field(default_factory=lambda: dict(DEFAULT_SEVERITIES))
 
 
@@ -77,14 +79,16 @@ def template() -> str:
             lines.append(f"{key} = {text}  # {meaning}")
     lines += ["", '# "error" refuses an export, "warning" reports, "off" skips.', "[validation.severity]"]
     lines += [f'{check} = "{severity}"' for check, severity in DEFAULT_SEVERITIES.items()]
-    lines += source_control_settings.template_lines()
+    lines += merge_settings.template_lines() + source_control_settings.template_lines()
     return "\n".join(lines) + "\n"
 
 
 def read_settings(path: Path, warn: bool = True) -> Settings:
     reader = _Reader(path, FORMAT_VERSION, warn)
-    reader.warn_of_unknown(reader.document, ["version", source_control_settings.TABLE, *KEYS])
-    values: dict[str, Any] = {"source_control": read_source_control(reader)}
+    reader.warn_of_unknown(
+        reader.document, ["version", source_control_settings.TABLE, merge_settings.TABLE, *KEYS]
+    )
+    values: dict[str, Any] = {"source_control": read_source_control(reader), "merge": read_merge(reader)}
     for name, keys in KEYS.items():
         table = reader.table(reader.document, name)
         reader.warn_of_unknown(table, [*keys, "severity"] if name == "validation" else list(keys))
