@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from tannery import gamex
 from tannery.assets.file_cache import FileCache
 from tannery.assets.validation import validate
 from tannery.character.overrides import override_problem
+from tannery.character.slider_checking import layer_problems, slider_problems
 from tannery.character.subparts import faces_problem, unknown_joints
 from tannery.errors import TanneryError, as_tannery_error
-from tannery.model import Material
+from tannery.model import Asset, Material
 from tannery.project.paths import files_in, resolve
 from tannery.project.project import PROJECT_FILE, Project, project_folder, project_for, require_project
 from tannery.shading.binding import strays
 from tannery.shading.checking import shader_problems
 from tannery.shading.library import FOLDER, SUFFIX, Shaders
 from tannery.wolfskin import Library, Problem, item_overrides
+from tannery.wolfskin.reader import CONFIG_TAG, ITEM_TAG
 
 
 def files_to_check(path: Path) -> list[Path]:
@@ -70,6 +73,23 @@ class Checker:
             ):
                 yield Problem("error", TanneryError(problem[0], path, override.line, problem[1]))
         yield from self._check_subparts(library, path, text)
+        yield from self._check_shaping(library, path, text)
+
+    def _check_shaping(self, library: Library, path: Path, text: str | None) -> Iterator[Problem]:
+        """A file that cannot be read has been reported."""
+        read = functools.cache(self._asset_or_none)
+        with suppress(TanneryError):
+            tag = library.snapshot(path, text).root(path).tag
+            if tag == ITEM_TAG:
+                yield from layer_problems(library.item(path, text), read)
+            elif tag == CONFIG_TAG and library.config(path, text).sliders:
+                yield from dict.fromkeys(slider_problems(library.catalog(path, text), read))
+
+    def _asset_or_none(self, path: Path) -> Asset | None:
+        try:
+            return self._files.read_bound(path).asset
+        except TanneryError:
+            return None
 
     def _check_subparts(self, library: Library, path: Path, text: str | None) -> Iterator[Problem]:
         """A config, an unreadable item and an unreadable mesh have none to check."""

@@ -22,7 +22,7 @@ def randomise_dna(
 ) -> Outcome:
     """Rolls a DNA of the config or DNA `source`. Without `output`, a DNA is changed in place.
 
-    `fixed` has values for attributes, enums and bools. `locked` names the slots and folders to keep.
+    `fixed` has values for attributes, enums, bools and sliders. `locked` names what to keep.
     """
     path = resolve_path(source)
     return _bench(path, output, overwrite).roll(path, seed, fixed or {}, locked)

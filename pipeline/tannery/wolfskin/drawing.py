@@ -81,8 +81,8 @@ class Drawing:
 
     @property
     def exhausted(self) -> bool:
-        patience = _MOST_TWINS if self._generator.ranges.vary else 1
-        return self._root.spent == self._whole and not (self._may_repeat and self._twins < patience)
+        goes_on = self._may_repeat and self._twins < _MOST_TWINS and self._generator.ranges.vary
+        return self._root.spent == self._whole and not goes_on
 
     def avoid(self, dna: Item) -> None:
         """It will not be drawn. One that the generator could not have made changes nothing."""

@@ -11,6 +11,7 @@ from tannery.errors import TanneryError
 from tannery.project import paths
 from tannery.wolfskin.dna import Genes, genes_json
 from tannery.wolfskin.problems import Severity
+from tannery.wolfskin.values import setting_text
 
 Kind = Literal["tie", "broken", "shows_nothing", "never_shows", "never_fires", "unprovided"]
 KINDS: tuple[Kind, ...] = ("tie", "broken", "shows_nothing", "never_shows", "never_fires", "unprovided")
@@ -35,9 +36,7 @@ class Finding:
 
 
 def _as_typed(value: str | bool | float | Path) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return value.name if isinstance(value, Path) else value
+    return value.name if isinstance(value, Path) else setting_text(value)
 
 
 @dataclass(frozen=True)

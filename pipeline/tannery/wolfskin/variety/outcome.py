@@ -102,8 +102,8 @@ def conclude(
             genes |= {name: beneath[name]} if beneath and name in beneath else {}
         elif blend := config.blend_of(name):
             # Setting one archetype takes the others to 0, whatever their defaults.
-            is_needed = value or name in (beneath or ()) or not any(values[other] for other in blend)
-            genes |= {name: plain[name]} if is_needed and not unstated.issuperset(blend) else {}
+            stated = [other for other in blend if values[other] or other in (beneath or ())] or blend[:1]
+            genes |= {name: plain[name]} if name in stated and not unstated.issuperset(blend) else {}
         elif value is not None and name not in unstated:
             genes[name] = plain[name]
         missed = stock.misses(stock.traits(value, values), wanted) if isinstance(value, Item) else []
