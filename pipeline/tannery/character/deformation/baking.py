@@ -18,7 +18,6 @@ from tannery.character.deformation.bitmap import (
     footprints,
     point_uvs,
 )
-from tannery.character.deformation.layout import UNWRAP_FIX, landmarks, overlaps
 from tannery.character.deformation.surface import Surface
 from tannery.errors import TanneryError
 from tannery.geometry.raster import rasterise
@@ -33,13 +32,11 @@ _ROUNDS = 40
 class Baker:
     """For any number of shapes of one surface, with its UVs (T, 3, 2)."""
 
-    def __init__(self, surface: Surface, uvs: Array, size: int) -> None:
-        if overlaps(uvs):
-            raise TanneryError("the UVs of its meshes overlap each other", fix=UNWRAP_FIX)
-        self._surface, self._uvs = surface, uvs
+    def __init__(self, surface: Surface, uvs: Array, size: int, landmarks: Array) -> None:
+        self._surface, self._uvs, self._marks = surface, uvs, landmarks
         # A layout in a small corner of the square would otherwise get few texels.
         self._density = min(size * max(int(1 / np.ptp(uvs, axis=(0, 1)).max()), 1), MAX_DENSITY)
-        self._used = np.unique(surface.triangles)
+        self.points = np.unique(surface.triangles)
         self._canvases: dict[bool, _Canvas] = {}
 
     def bake(self, offsets: Array, robe: bool = False, may_halve: bool = True) -> Bitmap:
@@ -62,25 +59,20 @@ class Baker:
         if len(rows):
             corner = int(canvas.corner[0] + columns[0]), int(canvas.corner[1] + rows[0])
             box = texels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
-        marks = landmarks(surface.points[surface.triangles], uvs)
-        return Bitmap(self._density, corner, box, step, halved, marks, Cage(surface, uvs) if robe else None)
-
-    def errors(self, bitmap: Bitmap, offsets: Array) -> Array:
-        """How far from its target the map puts each point, in metres."""
-        misses = (bitmap.offsets(self._surface, self._uvs) - offsets)[self._used]
-        errors: Array = np.linalg.norm(misses, axis=1)
-        return errors
+        return Bitmap(
+            self._density, corner, box, step, halved, self._marks, Cage(surface, uvs) if robe else None
+        )
 
     @cached_property
     def _twins(self) -> Array | None:
-        points = self._surface.points[self._used]
+        points = self._surface.points[self.points]
         distances, twins = KDTree(points).query(points * MIRROR)
-        return self._used[twins] if distances.max() <= _SYMMETRY and points[:, 0].max() > MIDDLE else None
+        return self.points[twins] if distances.max() <= _SYMMETRY and points[:, 0].max() > MIDDLE else None
 
     def _is_symmetric(self, offsets: Array) -> bool:
         if self._twins is None:
             return False
-        own, mirrored = offsets[self._used], offsets[self._twins] * MIRROR
+        own, mirrored = offsets[self.points], offsets[self._twins] * MIRROR
         return bool(np.abs(own - mirrored).max() <= min(_SYMMETRY, 0.05 * np.abs(own).max()))
 
 

@@ -22,7 +22,7 @@ from tannery.model import Array
 from tannery.wolfskin.solution import Fitting
 
 _LOOSENESS = 1.0  # cloth evens out the skin's movement over this many times its distance from it
-_ROBE_REACH = 0.03  # of the body's size, and a robe over this much more
+_ROBE_REACH = 0.05  # of the body's size, and a robe over this much more
 _STILL = 1e-5  # metres
 _MARGIN, _ROBE_MARGIN = 0.002, 0.008  # metres over the skin that cloth keeps, if it had them
 _GRIP = 0.005  # of the body's size: a rigid part is held where it is within about this of its nearest
@@ -82,13 +82,6 @@ class Cloth:
             offsets = self._stiffened(self._evened(offsets))
             offsets[np.abs(offsets).max(axis=1) < _STILL] = 0
         result: Array = self._cleared(offsets, change)[self._points]
-        return result
-
-    def cleared(self, offsets: Array, change: Change) -> Array:
-        """Offsets (V, 3) that are a sum, of which only each term was kept out of the skin."""
-        own = np.zeros_like(self._surface.points)
-        own[self._points] = offsets
-        result: Array = self._cleared(own, change)[self._points]
         return result
 
     def _cleared(self, offsets: Array, change: Change) -> Array:

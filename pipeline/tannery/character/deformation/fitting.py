@@ -14,6 +14,7 @@ from tannery.character.deformation.joints import joint_carrier
 from tannery.character.deformation.markings import stored_lookup
 from tannery.character.deformation.robes import Legs
 from tannery.character.deformation.skin import SkinSurface
+from tannery.character.deformation.sources import blaming
 from tannery.character.deformation.surface import WELD, Placed, Sparse, Surface, placed_meshes
 from tannery.character.subparts import placed_levels
 from tannery.errors import TanneryError
@@ -75,7 +76,8 @@ def _change(skin: SkinSurface, effect: Shaping) -> Change:
     if isinstance(effect, BlendShape):
         offsets = skin.shape_offsets(effect.name)
     else:
-        offsets = skin.map_offsets(effect.path)
+        with blaming(effect.path):
+            offsets = skin.bitmap_offsets(map_file.read(effect.path))
         if effect.robe:
             robe = map_file.read(effect.robe)
             if not (cage := robe.cage):

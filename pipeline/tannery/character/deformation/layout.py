@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tannery.character.deformation.bitmap import MIDDLE
@@ -36,14 +38,14 @@ def layout(placed: Placed) -> Array:
         raise NoLayout(f"has UVs more than {MAX_TILES} tiles from the origin")
     if (_areas(triangles) == 0).mean() > 0.5:
         raise NoLayout("has UVs with no area")
-    if overlaps(triangles):
+    if _overlaps(triangles):
         triangles[placed.points[placed.triangles, 0].mean(axis=1) < -MIDDLE, :, 0] *= -1
-        if overlaps(triangles):
+        if _overlaps(triangles):
             raise NoLayout("has UVs that overlap")
     return triangles[:, ::-1] if np.linalg.det(placed.world) < 0 else triangles
 
 
-def overlaps(uvs: Array) -> bool:
+def _overlaps(uvs: Array) -> bool:
     low = uvs.min(axis=(0, 1))
     # Off the grid, so that an edge between two faces runs through no pixel's centre.
     pixels = (uvs - low) * ((_PROBE_SIZE - 1.37) / np.ptp(uvs, axis=(0, 1)).max()) + [0.213, 0.419]
@@ -54,15 +56,20 @@ def overlaps(uvs: Array) -> bool:
     return bool((first != last).sum() > _MOST_SHARED * (first >= 0).sum())
 
 
+def overlaps_any(uvs: Array, others: Sequence[Array]) -> bool:
+    inside = located(uvs[:: len(uvs) // 500 + 1].mean(axis=1), np.concatenate(others)).distances < 1e-9
+    return bool(inside.mean() > _MOST_SHARED)
+
+
 def located(wanted: Array, uvs: Array) -> Closest:
     """The nearest places in a layout (T, 3, 2) to UVs (N, 2)."""
     return closest_points(np.pad(wanted, ((0, 0), (0, 1))), np.pad(uvs, ((0, 0), (0, 0), (0, 1))))
 
 
-def landmarks(corners: Array, uvs: Array) -> Array:
+def landmarks(corners: Array, uvs: Array, most: int = _LANDMARKS) -> Array:
     """(N, 5) the middles of triangles (T, 3, 3), spread over their layout."""
-    shares = np.cumsum(np.sqrt(_areas(uvs)))
-    chosen = np.unique(np.searchsorted(shares, (np.arange(_LANDMARKS) + 0.5) / _LANDMARKS * shares[-1]))
+    shares, count = np.cumsum(np.sqrt(_areas(uvs))), min(most, _LANDMARKS)
+    chosen = np.unique(np.searchsorted(shares, (np.arange(count) + 0.5) / count * shares[-1]))
     marks: Array = np.hstack([uvs[chosen].mean(axis=1), corners[chosen].mean(axis=1)]).astype(np.float32)
     return marks
 

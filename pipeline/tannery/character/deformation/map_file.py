@@ -75,6 +75,11 @@ def read(path: Path) -> Bitmap:
     return _read(path, stamp(path))
 
 
+def is_map(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(len(_MAGIC)) == _MAGIC
+
+
 def stamp(path: Path | None) -> Stamp:
     """Changes when the file does."""
     try:

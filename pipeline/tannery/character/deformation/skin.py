@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
-from tannery.character.deformation import map_file
+from tannery.character.deformation.bitmap import Bitmap
 from tannery.character.deformation.layout import UNWRAP_FIX, NoLayout, layout, matches
 from tannery.character.deformation.surface import Placed, Surface, placed_meshes, welded
 from tannery.errors import TanneryError
@@ -26,6 +25,12 @@ class SkinSurface:
         self.points = dict(zip(self.meshes, points, strict=True))  # (V,) for each mesh
         ends = np.cumsum([0, *(len(placed.corners) for placed in self.meshes)])
         self.triangles = {placed: np.arange(*ends[at : at + 2]) for at, placed in enumerate(self.meshes)}
+        self._mapped: dict[bytes, list[Placed]] = {}
+
+    def corners(self, placed: Placed) -> Array:
+        """(T, 3, 3)"""
+        corners: Array = self.surface.points[self.surface.triangles[self.triangles[placed]]]
+        return corners
 
     @cached_property
     def _layouts(self) -> dict[Placed, Array | str]:
@@ -62,23 +67,19 @@ class SkinSurface:
         settled = [placed for placed in self.meshes if any(mate in owners for mate in self._siblings[placed])]
         return self._spread(offsets, owners, settled) if owners else offsets
 
-    def map_offsets(self, path: Path) -> Array:
+    def bitmap_offsets(self, bitmap: Bitmap) -> Array:
         """(P, 3). A mesh that the map does not describe, such as eyes with UVs of their own, follows."""
-        bitmap = map_file.read(path)
-        try:
-            layouts = self.layouts()
-        except TanneryError as error:
-            raise TanneryError(error.cause, path, fix=error.fix) from None
-        corners = self.surface.points[self.surface.triangles]
-        mapped = [
-            placed
-            for placed, uvs in layouts.items()
-            if matches(bitmap.landmarks, corners[self.triangles[placed]], uvs)
-        ]
-        if not mapped:
+        layouts, key = self.layouts(), bitmap.landmarks.tobytes()
+        if key not in self._mapped:
+            self._mapped[key] = [
+                placed
+                for placed, uvs in layouts.items()
+                if matches(bitmap.landmarks, self.corners(placed), uvs)
+            ]
+        if not (mapped := self._mapped[key]):
             names = ", ".join(f"'{placed.name}'" for placed in layouts)
             fix = "Use it as the robe map." if bitmap.cage else "Bake it from this body."
-            raise TanneryError(f"the map was baked on other UVs than those of {names}", path, fix=fix)
+            raise TanneryError(f"the map was baked on other UVs than those of {names}", fix=fix)
         offsets = bitmap.offsets(self.part(mapped), np.concatenate([layouts[placed] for placed in mapped]))
         return self._spread(offsets, mapped, mapped)
 
