@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from tannery.character.deformation import map_file
@@ -30,6 +30,7 @@ def layer_problems(item: Item, read: Read) -> Iterator[Problem]:
 def slider_problems(catalog: Catalog, read: Read) -> Iterator[Problem]:
     checker = _SliderChecker(catalog, read)
     for slider in catalog.config.sliders.values():
+        yield from checker.tags(slider.tag_lines)
         for modifier in slider.modifiers:
             yield from checker.modifier(modifier)
         for layer in slider.layers:
@@ -43,6 +44,13 @@ class _SliderChecker:
         self._catalog, self._config, self._read = catalog, catalog.config, read
         self._skin_slots = [name for name, slot in self._config.slots.items() if slot.skin]
         self._bodies: dict[Asset, Body] = {}
+
+    def tags(self, lines: Mapping[str, int]) -> Iterator[Problem]:
+        known = dict.fromkeys(value for slot in self._config.slots.values() for value in slot.values)
+        known |= dict.fromkeys(tag for one in self._versions(self._skin_slots, ()) for tag in one.tags)
+        for tag in (tag for tag in lines if tag not in known):
+            cause = f"this never acts, since no skin has the tag '{tag}'"
+            yield Problem("warning", TanneryError(cause, self._config.path, lines[tag], suggest(tag, known)))
 
     def modifier(self, modifier: DeclaredModifier) -> Iterator[Problem]:
         effect, tags, line = modifier.effect, modifier.tags, modifier.line

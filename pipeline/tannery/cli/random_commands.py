@@ -36,7 +36,7 @@ _set_option = click.option(
     multiple=True,
     callback=_by_name,
     metavar="NAME=VALUE",
-    help="Fix an attribute, enum or bool.",
+    help="Fix an attribute, enum, bool or slider.",
 )
 
 
