@@ -58,7 +58,7 @@ def moved_skeleton(skeleton: Skeleton, offsets: Array) -> Skeleton:
 
 
 def moved_asset(asset: Asset, offsets: Mapping[Mesh, Array], skeleton: Skeleton | None = None) -> Asset:
-    """`skeleton` is the asset's own, moved. Attachments go by their offsets, and not also with their joint."""
+    """`skeleton` is the asset's own, moved. Attachments go by their offsets alone, not by their joint."""
 
     def mesh(source: Mesh) -> Mesh:
         return moved_mesh(source, offsets[source]) if source in offsets else source

@@ -12,9 +12,10 @@ from tannery.character.deformation import map_file
 from tannery.character.deformation.baking import Baker
 from tannery.character.deformation.bitmap import point_uvs
 from tannery.character.deformation.layout import UNWRAP_FIX, landmarks, located, matches, overlaps_any
+from tannery.character.deformation.nearest import WELD
 from tannery.character.deformation.skin import SkinSurface
 from tannery.character.deformation.sources import blaming, read_meshes
-from tannery.character.deformation.surface import WELD, Placed
+from tannery.character.deformation.surface import Placed
 from tannery.errors import TanneryError, suggest
 from tannery.geometry.topology import same_faces
 from tannery.model import Array

@@ -25,7 +25,7 @@ class Clearance:
         """`offsets` (N, 3), with the points `rows` pushed out of `skin` where they need it."""
         for attempt in range(_ROUNDS):
             moved = self.points[rows] + offsets[rows]
-            found, outward = skin.heights(moved, skin.nearest(moved))
+            found, outward = skin.heights(moved, skin.nearest.walk(moved))
             lacks = self.heights[rows] - found
             low = np.flatnonzero(lacks > _SLACK)
             if not len(low):

@@ -12,19 +12,21 @@ from scipy.spatial import KDTree
 
 from tannery.character.deformation.bitmap import Cage
 from tannery.character.deformation.clearance import Clearance
+from tannery.character.deformation.legs import Legs
 from tannery.character.deformation.lookup import corrections
 from tannery.character.deformation.markings import RIGID, ROBE, painted
+from tannery.character.deformation.nearest import WELD
 from tannery.character.deformation.rigid import rigid_offsets, trinkets
-from tannery.character.deformation.robes import Legs
 from tannery.character.deformation.skin import SkinSurface
 from tannery.character.deformation.surface import Placed, Sparse, Surface, islands, welded
 from tannery.model import Array
 from tannery.wolfskin.solution import Fitting
 
 _LOOSENESS = 1.0  # cloth evens out the skin's movement over this many times its distance from it
-_ROBE_REACH = 0.05  # of the body's size, and a robe over this much more
+_ROBE_REACH = 0.06  # of the body's size, and a robe over this much more
 _STILL = 1e-5  # metres
 _MARGIN, _ROBE_MARGIN = 0.002, 0.008  # metres over the skin that cloth keeps, if it had them
+_MOST_LEVELLING = 0.006  # of the body's size
 _GRIP = 0.005  # of the body's size: a rigid part is held where it is within about this of its nearest
 
 
@@ -58,6 +60,9 @@ class Cloth:
         places = self._skin.nearest(points)
         self._heights = self._skin.heights(points, places)[0]
         self._by_hand = np.zeros(len(points), bool)
+        # Skin that has lost its hidden faces has to move just as the whole skin does.
+        self._is_skin = bool((places.distances <= WELD).mean() > 0.5)
+        how = "skin" if self._is_skin and how == "auto" else how
         if found := corrections(skin, source):
             vertices, chosen = found
             entries = np.full(len(source.points), -1)
@@ -70,6 +75,7 @@ class Cloth:
         self._carrier = self._skin.carrier(places)
         self._cage_carriers: dict[bytes, Sparse] = {}
         self.robe = self._robe_blend(legs, self._painted(placed, ROBE), how)
+        self._floor, self._soles = legs.floor, legs.soles(self._surface) * ~self._by_hand * (how == "auto")
         self._stiffness, self._parts = self._rigid_parts(self._painted(placed, RIGID), how)
         self._is_one_block = bool((self._stiffness == 1).all() and not self._parts.any())
 
@@ -78,8 +84,10 @@ class Cloth:
         offsets: Array = self._carrier @ change.offsets
         if change.cage and self.robe.any():
             offsets += self.robe[:, None] * (self._cage_carrier(change.cage) @ change.cage_offsets - offsets)
+        if self._is_skin:
+            return np.asarray(self._stiffened(offsets)[self._points])
         if offsets.any():
-            offsets = self._stiffened(self._evened(offsets))
+            offsets = self._stiffened(self._levelled(self._evened(offsets), change))
             offsets[np.abs(offsets).max(axis=1) < _STILL] = 0
         result: Array = self._cleared(offsets, change)[self._points]
         return result
@@ -162,6 +170,13 @@ class Cloth:
         system = sparse.diags(1 + np.bincount(links.row, pulls, count))
         system = system - sparse.coo_matrix((pulls, (links.row, links.col)), (count, count))
         return splu(system.tocsc(), permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0)
+
+    def _levelled(self, offsets: Array, change: Change) -> Array:
+        """Soles stay flat on the floor, unless the shape really lifts the foot."""
+        if self._soles.any():
+            rise, most = change.moved.points[:, 1].min() - self._floor, _MOST_LEVELLING * self._size
+            offsets[:, 1] += self._soles * (rise - offsets[:, 1]).clip(-most, most)
+        return offsets
 
     def _stiffened(self, offsets: Array) -> Array:
         if len(own := np.flatnonzero(self._stiffness)):

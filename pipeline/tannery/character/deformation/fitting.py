@@ -6,19 +6,17 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from tannery.character.deformation import map_file
 from tannery.character.deformation.cloth import Change, Cloth
 from tannery.character.deformation.joints import joint_carrier
+from tannery.character.deformation.legs import Legs
 from tannery.character.deformation.markings import stored_lookup
-from tannery.character.deformation.robes import Legs
 from tannery.character.deformation.skin import SkinSurface
 from tannery.character.deformation.sources import blaming
-from tannery.character.deformation.surface import WELD, Placed, Sparse, Surface, placed_meshes
+from tannery.character.deformation.surface import Placed, Sparse, Surface, placed_meshes
 from tannery.character.subparts import placed_levels
 from tannery.errors import TanneryError
-from tannery.geometry.closest import Closest
 from tannery.geometry.transforms import inverse
 from tannery.model import Array, Asset, Mesh, Skeleton
 from tannery.model.fingerprint import fingerprint
@@ -146,16 +144,7 @@ class Fit:
         if not leading.any() or not len(leader.triangles) or not placed.mesh.vertex_count:
             return np.zeros_like(placed.points)
         if placed not in self._carriers:
-            self._carriers[placed] = _carrier(Surface(leader.points, leader.triangles), placed.points)
+            surface = Surface(leader.points, leader.triangles)
+            self._carriers[placed] = surface.carrier(surface.nearest(placed.points))
         offsets: Array = self._carriers[placed] @ leading
         return offsets
-
-
-def _carrier(surface: Surface, points: Array) -> Sparse:
-    """Most vertices of a generated LOD are vertices of LOD 0, and need no search."""
-    distances, corners = KDTree(surface.points[surface.triangles.ravel()]).query(points)
-    places = Closest(corners // 3, np.eye(3)[corners % 3], distances)
-    if (apart := distances > WELD).any():
-        found = surface.nearest(points[apart])
-        places.triangles[apart], places.weights[apart] = found.triangles, found.weights
-    return surface.carrier(places)

@@ -18,7 +18,9 @@ def trinkets(garment: Surface, body_size: float) -> Array:
     np.minimum.at(low, labels, garment.points)
     np.maximum.at(high, labels, garment.points)
     small: Array = (np.linalg.norm(high - low, axis=1) < _LARGEST_TRINKET * body_size)[labels]
-    return small & (garment.areas[small].sum() < _MOST_TRINKETS * garment.areas.sum())
+    return (
+        small if garment.areas[small].sum() < _MOST_TRINKETS * garment.areas.sum() else np.zeros_like(small)
+    )
 
 
 def rigid_offsets(points: Array, offsets: Array, labels: Array, weights: Array) -> Array:

@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from tannery.character.deformation.nearest import NearestSearch
+from tannery.character.deformation.nearest import WELD, NearestSearch
 from tannery.geometry.closest import Closest
 from tannery.geometry.skinning import world_matrices
 from tannery.geometry.transforms import inverse, normalized, transform_points
@@ -20,7 +20,6 @@ from tannery.geometry.triangulation import triangulate
 from tannery.model import Array, Asset, Mesh
 
 Sparse = Any  # SciPy has no type annotations
-WELD = 2e-6  # metres
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +76,8 @@ class Surface:
     @cached_property
     def _face_normals(self) -> Array:
         a, b, c = (self.points[corner] for corner in self.triangles.T)
-        return np.cross(b - a, c - a)
+        normals: Array = np.cross(b - a, c - a)
+        return normals
 
     @cached_property
     def areas(self) -> Array:

@@ -1,4 +1,4 @@
-"""Finds the cloth that hangs around both legs."""
+"""Finds the cloth that hangs around both legs, and the soles under the feet."""
 
 from __future__ import annotations
 
@@ -12,13 +12,14 @@ from tannery.model import Array
 _SHORTEST_LEGS = 0.15
 _WAIST = 0.14  # above the crotch, where the blend starts
 _LOWEST_GUSSET = 0.12  # below the crotch; trousers that hang lower still are a robe
+_SOLE = 0.012
 _SEWN_ON = 0.03
 
 
 class Legs:
     def __init__(self, body: Surface) -> None:
         low, high = body.points.min(axis=0), body.points.max(axis=0)
-        self._height = high[1] - low[1]
+        self.floor, self._height = low[1], high[1] - low[1]
         # Just beside the middle, where no vertex is.
         self._middle = (low[0] + high[0]) / 2 + 1e-4 * self._height
         cuts = self._cuts(body.points, body.triangles)[1].reshape(-1, 3)
@@ -56,6 +57,13 @@ class Legs:
             hangs |= (np.bincount(labels, apart) == 0)[labels] & ~np.isin(labels, gussets)
         blend[hangs] = down[hangs]
         return blend
+
+    def soles(self, garment: Surface) -> Array:
+        """(P,) 1 on and under the floor, and 0 from a little above it."""
+        if self._crotch is None:
+            return np.zeros(len(garment.points))
+        shares: Array = (1.25 - (garment.points[:, 1] - self.floor) / (_SOLE * self._height)).clip(0, 1)
+        return shares
 
     def _cuts(self, points: Array, triangles: Array) -> tuple[Array, Array]:
         """The triangles that cross the body's middle, and (N, 2, 3) the lines in which they do."""
