@@ -6,12 +6,13 @@ replace the rest values, and would otherwise undo it.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from tannery.character.deformation.applying import moved_skeleton
 from tannery.character.following import Deformation, Follower
 from tannery.character.memo import Digests
 from tannery.character.posing import bound_joints, pose_matrices, posed
@@ -19,7 +20,8 @@ from tannery.character.stance import Stance, joint_positions, refitted
 from tannery.character.subparts import PlacedMesh
 from tannery.errors import TanneryError, suggest
 from tannery.geometry.transforms import inverse
-from tannery.model import Array, Asset, Clip, Mesh, Skeleton
+from tannery.model import Array, Asset, Mesh, Skeleton
+from tannery.project.notifications import notify
 from tannery.wolfskin import Solution
 from tannery.wolfskin.sliders import BlendShape, BonePose, DeformationMap, Effect
 
@@ -88,14 +90,12 @@ class Figure:
     def shaped_skeleton(self, setting: Setting) -> Skeleton | None:
         if not self.skeleton or not setting.joint_offsets.any():
             return self.skeleton
-        from tannery.character.deformation.applying import moved_skeleton
-
         return moved_skeleton(
             self.skeleton, setting.joint_offsets @ inverse(self.skeleton.transform)[:3, :3].T
         )
 
     def offsets(self, follower: Follower, setting: Setting, joints_move: bool = True) -> dict[Mesh, Array]:
-        """(V, 3) in each final mesh's own space. If the joints move, they carry attachments part of the way."""
+        """(V, 3) in each mesh's own space. Joints that move carry attachments part of the way."""
         result = {}
         terms = [(weight, self._offsets(follower, effect)) for effect, weight in setting.weights.items()]
         for placed in follower.placed:
@@ -143,8 +143,8 @@ class Figure:
         arrays = tuple(None if array is None else array.tobytes() for array in (*matrices, carried))
         return follower, weights, arrays, self.consumed
 
-    def with_clips_refitted(self, asset: Asset, shaped: Skeleton | None) -> tuple[Clip, ...]:
-        """Without the keys of shapes that sliders have consumed."""
+    def on(self, shaped: Skeleton | None, asset: Asset) -> Asset:
+        """With its clips made to fit, and without the keys of shapes that sliders have consumed."""
         clips = []
         for clip in asset.clips:
             tracks = (
@@ -154,7 +154,18 @@ class Figure:
             if self.skeleton and shaped and shaped is not self.skeleton:
                 clip = refitted(clip, self.skeleton, shaped, self._stance())
             clips.append(clip)
-        return tuple(clips)
+        return replace(asset, skeleton=asset.skeleton and shaped, clips=tuple(clips))
+
+    def warn_of_missing_shapes(self, assets: Sequence[Asset], morphs: Sequence[str] = ()) -> None:
+        meshes = [level.final_mesh for asset in assets for level in asset.levels() if level.final_mesh]
+        known = dict.fromkeys(name for mesh in meshes for name in mesh.shapes)
+        for name, slider in self.sliders.items():
+            for modifier in slider.modifiers:
+                effect, is_used = modifier.effect, name in morphs or modifier.weight(slider.value)
+                if is_used and isinstance(effect, BlendShape) and effect.name not in known:
+                    cause = f"no part has the blend shape '{effect.name}' of the slider '{name}'"
+                    fix = suggest(effect.name, known) if known else "Add it to the skin, and export that."
+                    notify("warning", self.error(cause, fix))
 
     def error(self, cause: str, fix: str) -> TanneryError:
         return TanneryError(cause, self._solution.trace.config.path, fix=fix)

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
+from tannery.character.deformation.fitting import Body, Fit
 from tannery.character.memo import Memo
 from tannery.character.subparts import PlacedMesh, placed_levels
 from tannery.model import Array, Asset, Mesh
 from tannery.wolfskin.sliders import BlendShape, DeformationMap
 from tannery.wolfskin.solution import Fitting
-
-if TYPE_CHECKING:
-    from tannery.character.deformation.fitting import Body, Fit
 
 Deformation = BlendShape | DeformationMap
 
@@ -24,16 +21,19 @@ _EFFECTS = 256
 class Follower:
     """Nothing is fitted until a slider asks, so a character without any costs nothing."""
 
-    def __init__(self, asset: Asset, how: Fitting, body: Callable[[], Body]) -> None:
+    def __init__(self, body: Body, asset: Asset, how: Fitting) -> None:
         self.asset, self.how = asset, how
         self._body = body
         self._offsets: Memo[dict[Mesh, Array]] = Memo(_EFFECTS)
 
     @cached_property
     def placed(self) -> list[PlacedMesh]:
-        """Each final mesh, of every level."""
+        """Every mesh: cages, what modifiers make of them, and LODs."""
         return [
-            replace(cage, mesh=level.evaluated or cage.mesh) for level, cage, _ in placed_levels(self.asset)
+            replace(cage, mesh=mesh)
+            for level, cage, _ in placed_levels(self.asset)
+            for mesh in (cage.mesh, level.evaluated)
+            if mesh
         ]
 
     def offsets(self, effect: Deformation, version: Hashable) -> dict[Mesh, Array]:
@@ -45,4 +45,4 @@ class Follower:
 
     @cached_property
     def _fit(self) -> Fit:
-        return self._body().fit(self.asset, self.how)
+        return self._body.fit(self.asset, self.how)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from tannery.character.deformation.applying import moved_mesh
 from tannery.character.figure import Figure, Setting
 from tannery.character.following import Follower
 from tannery.model import Asset, Piece, Shape
@@ -39,7 +40,7 @@ def targets_of(figure: Figure, morphs: Sequence[str]) -> list[Target]:
 
 
 def shaped(figure: Figure, follower: Follower, setting: Setting, targets: Sequence[Target]) -> Asset:
-    """Its pieces only. At their default weights, the targets give just what baking would."""
+    """Without cages. At their default weights, the targets give just what baking would."""
     offsets = figure.offsets(follower, setting)
     meshes = {placed.mesh: figure.own_shapes(placed, setting) for placed in follower.placed}
     for target in targets:
@@ -59,10 +60,6 @@ def shaped(figure: Figure, follower: Follower, setting: Setting, targets: Sequen
         if not (source := piece.final_mesh):
             return piece
         mesh = meshes[source]
-        if offsets[source].any():
-            from tannery.character.deformation.applying import moved_mesh
-
-            mesh = moved_mesh(mesh, offsets[source])
-        return replace(piece, mesh=mesh, evaluated=None)
+        return replace(piece, mesh=moved_mesh(mesh, offsets[source]), evaluated=None)
 
     return replace(follower.asset, pieces=tuple(piece.with_levels(level) for piece in follower.asset.pieces))

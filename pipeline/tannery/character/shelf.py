@@ -13,6 +13,7 @@ from tannery.assets.textures import embedded
 from tannery.assets.validation import image_fault
 from tannery.character.baking import baked
 from tannery.character.build_inputs import material_files
+from tannery.character.compositing import layered
 from tannery.character.memo import Digests, Memo
 from tannery.character.overrides import overridden, usable
 from tannery.character.part import Part
@@ -129,5 +130,5 @@ def _finished_materials(part: Part) -> Materials:
         if fault := image_fault(image):
             cause = f"its texture {image.path or image.name} {fault}"
             raise TanneryError(cause, path, fix="Restore it, or relink it and export.")
-    asset = embedded(baked(asset, path), convert_image)
+    asset = embedded(layered(baked(asset, path), part.solved.layers), convert_image)
     return {level.name: level.materials for level in asset.levels()}

@@ -7,18 +7,22 @@ from dataclasses import replace
 
 import numpy as np
 
+from tannery.character.deformation.markings import without_markings
 from tannery.character.subparts import PlacedMesh, lost_faces, placed_levels
 from tannery.geometry.clipping import clipped
 from tannery.geometry.closest import closest_points
 from tannery.geometry.editing import only_faces
+from tannery.geometry.normals import corner_normals
 from tannery.geometry.topology import corner_edges, corner_faces
 from tannery.geometry.transforms import transform_points
 from tannery.geometry.triangulation import triangulate
-from tannery.model import Array, Asset, Mesh, Piece
+from tannery.model import Array, Asset, Mesh, Piece, Shape
 from tannery.wolfskin import Faces, SolvedMesh
 
 _SLACK = 0.001  # of a mesh's size: a level may reach this far past LOD 0
 _HALVINGS = 6
+# A shape, since every cut keeps those in step. No host allows this name.
+_OFFSETS = "\0offsets"
 
 
 def either(first: Mapping[Mesh, Array], second: Mapping[Mesh, Array]) -> dict[Mesh, Array]:
@@ -36,10 +40,43 @@ def paired(asset: Asset, solved: SolvedMesh, covered: Mapping[Mesh, Array] | Non
     return _without_color_sets(asset, solved.marking_colors) if solved.marking_colors else asset
 
 
+def trimmed(
+    neutral: Asset,
+    shaped: Asset,
+    solved: SolvedMesh,
+    covered: Mapping[Mesh, Array],
+    tucks: Mapping[Mesh, Array],
+) -> Asset:
+    """`shaped` without the faces that `neutral` loses, so that no slider moves a subpart's border.
+
+    `tucks` (V, 3) are added to the positions, and leave the shading as it is.
+    """
+    riding = {}
+    for before, after in zip(neutral.levels(), shaped.levels(), strict=True):
+        if (source := before.final_mesh) and (mesh := after.final_mesh):
+            offsets = Shape(mesh.positions - source.positions + tucks.get(source, np.float32(0)))
+            normals = corner_normals(mesh) if offsets.deltas.any() else mesh.normals
+            riding[source] = replace(
+                mesh, positions=source.positions, normals=normals, shapes=mesh.shapes | {_OFFSETS: offsets}
+            )
+
+    def landed(level: Piece) -> Piece:
+        if not (mesh := level.final_mesh):
+            return level
+        shapes = dict(mesh.shapes)
+        positions = (mesh.positions + shapes.pop(_OFFSETS).deltas).astype(np.float32)
+        return replace(level, mesh=replace(mesh, positions=positions, shapes=shapes), evaluated=None)
+
+    pieces = tuple(piece.with_meshes(lambda mesh: riding.get(mesh, mesh)) for piece in neutral.pieces)
+    flags = {riding[mesh]: faces for mesh, faces in covered.items() if mesh in riding}
+    left = paired(replace(neutral, pieces=pieces), solved, flags)
+    return without_markings(replace(left, pieces=tuple(piece.with_levels(landed) for piece in left.pieces)))
+
+
 def without_faces(asset: Asset, hidden: dict[Mesh, Array]) -> Asset:
     """For engines: the cages go. So does a level with no face left, and a piece that nothing else needs."""
 
-    def trimmed(level: Piece) -> Piece:
+    def remainder(level: Piece) -> Piece:
         mesh = level.final_mesh
         if mesh is None or mesh not in hidden or not hidden[mesh].any():
             return level
@@ -50,7 +87,7 @@ def without_faces(asset: Asset, hidden: dict[Mesh, Array]) -> Asset:
     pieces: list[Piece] = []
     emptied = set()
     for piece in reversed(asset.pieces):
-        left = piece.with_levels(trimmed)
+        left = piece.with_levels(remainder)
         left = replace(left, lods=tuple(lod for lod in left.lods if lod.piece.mesh and left.mesh))
         if piece.mesh and not left.mesh:
             emptied.add(piece.name)

@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import numpy as np
-
+from tannery.character.covering.skin import BySlot, Coverage
+from tannery.character.deformation.fitting import Body
 from tannery.character.figure import Figure
 from tannery.character.following import Deformation, Follower
+from tannery.character.live import Live, LivePart
 from tannery.character.memo import Memo
 from tannery.character.part import Part
 from tannery.character.shaping import shaped, targets_of
 from tannery.character.shelf import Shelf, with_materials
 from tannery.character.stance import Stance
 from tannery.character.subparts import lost_faces
-from tannery.character.trimming import either, paired
+from tannery.character.trimming import either, trimmed
 from tannery.model import Array, Asset, Mesh, Skeleton
+from tannery.project.files import digest
 from tannery.wolfskin import Solution, SolvedMesh
-
-if TYPE_CHECKING:
-    from tannery.character.deformation.fitting import Body
 
 _BODIES = 8
 _JOINT_OFFSETS = 4096
@@ -49,15 +47,15 @@ class Preview:
 
 
 class Workshop:
-    """For one thread at a time. Each step keeps its last `capacity` results, and files are watched."""
+    """For one thread at a time. Each step keeps its last `capacity` results; a changed file is read again."""
 
     def __init__(self, capacity: int = 64) -> None:
         self.shelf = Shelf(capacity)
-        self._covered: Memo[dict[str, dict[Mesh, Array]]] = Memo(capacity)
-        self._trimmed: Memo[Asset] = Memo(capacity)
-        self._cages: Memo[Asset] = Memo(capacity)
+        self._coverage = Coverage()
+        self._covered: Memo[tuple[BySlot, BySlot]] = Memo(capacity)
         self._followers: Memo[Follower] = Memo(capacity)
         self._shaped: Memo[Asset] = Memo(capacity)
+        self._trimmed: Memo[Asset] = Memo(capacity)
         self._bodies: Memo[Body] = Memo(_BODIES)
         self._stances: Memo[Stance | None] = Memo(_BODIES)
         self._joint_offsets: Memo[Array] = Memo(_JOINT_OFFSETS)
@@ -65,63 +63,71 @@ class Workshop:
     @property
     def work(self) -> dict[str, int]:
         """How often each step has run, rather than been remembered."""
-        steps = {
-            "read": self.shelf.files,
-            "cover": self._covered,
-            "trim": self._trimmed,
-            "fit": self._followers,
-            "shape": self._shaped,
-            "colour": self.shelf.colourings,
+        return {
+            "read": self.shelf.files.made,
+            "cover": self._covered.made,
+            "fit": self._followers.made,
+            "shape": self._shaped.made,
+            "trim": self._trimmed.made,
+            "colour": self.shelf.colourings.made,
         }
-        return {name: memo.made for name, memo in steps.items()}
 
     def parts(self, solution: Solution, morphs: Sequence[str] = (), hiding: bool = True) -> list[Part]:
-        """Hidden, paired, shaped and coloured, on one skeleton. The sliders in `morphs` stay morph targets."""
-        whole, figure = self.shelf.parts(solution), self.figure(solution)
+        """Hidden, paired, shaped and coloured, on one skeleton. The sliders `morphs` stay morph targets."""
+        whole = self.shelf.parts(solution)
+        figure = self._figure(solution, whole)
         setting, targets = figure.setting(figure.weights({})), targets_of(figure, morphs)
-        skeleton = figure.shaped_skeleton(setting)
+        figure.warn_of_missing_shapes([part.asset for part in whole], morphs)
+        skeleton, (covered, tucks) = figure.shaped_skeleton(setting), self._cover(whole, hiding)
         parts = []
-        for part, follower in zip(whole, self._trimmed_followers(whole, hiding), strict=True):
-            key = (
-                figure.share(follower, setting),
-                *(
-                    (t.name, t.weight, figure.share(follower, t.start), figure.share(follower, t.end))
-                    for t in targets
-                ),
-            )
-            asset = self._shaped.get(key, functools.partial(shaped, figure, follower, setting, targets))
-            asset = replace(
-                asset, skeleton=asset.skeleton and skeleton, clips=figure.with_clips_refitted(asset, skeleton)
-            )
-            parts.append(Part(part.solved, with_materials(asset, self.shelf.materials(part))))
+        for part in whole:
+            solved, follower = part.solved, self._follower(part, whole)
+            shares = [figure.share(follower, at) for one in targets for at in (one.start, one.end)]
+            key = (figure.share(follower, setting), *shares, *((one.name, one.weight) for one in targets))
+            asset = self._shaped.get(key, partial(shaped, figure, follower, setting, targets))
+            under = covered.get(solved.slot, {}), tucks.get(solved.slot, {})
+            key = (asset, solved.hidden, solved.marking_colors, *map(_as_key, under))
+            asset = self._trimmed.get(key, partial(trimmed, part.asset, asset, solved, *under))
+            asset = figure.on(skeleton, with_materials(asset, self.shelf.materials(part)))
+            parts.append(Part(solved, asset))
         return parts
 
     def clips(self, solution: Solution, paths: Sequence[Path]) -> list[Asset]:
         """Files of clips, as they have to be for the shaped skeleton."""
-        figure, assets = self.figure(solution), [self.shelf.clips(path) for path in paths]
+        figure = self._figure(solution, self.shelf.parts(solution))
+        assets = [self.shelf.clips(path) for path in paths]
         neutral = figure.skeleton or next((asset.skeleton for asset in assets), None)
         skeleton = figure.shaped_skeleton(figure.setting(figure.weights({}))) or neutral
-        assets = [self.shelf.on(neutral, asset, path) for asset, path in zip(assets, paths, strict=True)]
         return [
-            replace(asset, skeleton=skeleton, clips=figure.with_clips_refitted(asset, skeleton))
-            for asset in assets
+            figure.on(skeleton, self.shelf.on(neutral, asset, path))
+            for asset, path in zip(assets, paths, strict=True)
         ]
 
     def preview(self, solution: Solution, hiding: bool = True) -> Preview:
         """For a host, which has the whole meshes and may only change how they are shown."""
-        whole, figure = self.shelf.parts(solution), self.figure(solution)
-        setting, covered = figure.setting(figure.weights({})), self._covered_skin(whole, hiding)
+        whole = self.shelf.parts(solution)
+        figure = self._figure(solution, whole)
+        setting, (covered, tucks) = figure.setting(figure.weights({})), self._cover(whole, hiding)
+        figure.warn_of_missing_shapes([part.asset for part in whole])
         parts = {}
         for part in whole:
-            offsets: dict[Mesh, Array] = {}
-            for asset in (self._as_cages(part.asset), part.asset):
-                offsets |= figure.offsets(self._follower(asset, part.solved, whole), setting)
-            hidden = either(lost_faces(part.asset, part.solved), covered.get(part.solved.slot, {}))
-            parts[part.solved.slot] = PartPreview(part.solved, part.asset, _used(offsets), _used(hidden))
+            slot, offsets = part.solved.slot, figure.offsets(self._follower(part, whole), setting)
+            for mesh, tuck in tucks.get(slot, {}).items():
+                offsets[mesh] += tuck
+            parts[slot] = PartPreview(part.solved, part.asset, _used(offsets), _hidden(part, covered))
         return Preview(parts, figure.shaped_skeleton(setting), figure.skeleton)
 
-    def figure(self, solution: Solution) -> Figure:
+    def live(self, solution: Solution, level: int = 0, hiding: bool = True) -> Live:
+        """For dragging sliders. Ask anew after any other change, also to a file."""
         whole = self.shelf.parts(solution)
+        covered, tucks = self._cover(whole, hiding)
+        parts = [
+            LivePart(slot, self._follower(part, whole), _hidden(part, covered), tucks.get(slot, {}))
+            for slot, part in zip(solution.meshes, whole, strict=True)
+        ]
+        return Live(self._figure(solution, whole), parts, level)
+
+    def _figure(self, solution: Solution, whole: Sequence[Part]) -> Figure:
         assets, skins = tuple(part.asset for part in whole), _skins(whole)
         skeleton = next((asset.skeleton for asset in assets if asset.skeleton), None)
 
@@ -135,34 +141,21 @@ class Workshop:
 
         return Figure(solution, skeleton, joint_offsets, stance, self.shelf.digests)
 
-    def _trimmed_followers(self, whole: Sequence[Part], hiding: bool) -> list[Follower]:
-        covered, followers = self._covered_skin(whole, hiding), []
-        for part in whole:
-            solved, flags = part.solved, covered.get(part.solved.slot, {})
-            packed = tuple((mesh, np.packbits(own).tobytes()) for mesh, own in flags.items())
-            key = (part.asset, solved.hidden, solved.marking_colors, packed)
-            trimmed = self._trimmed.get(key, functools.partial(paired, part.asset, solved, flags))
-            followers.append(self._follower(trimmed, solved, whole))
-        return followers
-
-    def _covered_skin(self, whole: Sequence[Part], hiding: bool) -> dict[str, dict[Mesh, Array]]:
-        return {}
-
-    def _as_cages(self, asset: Asset) -> Asset:
-        if not any(level.evaluated for level in asset.levels()):
-            return asset
-        pieces = (piece.with_levels(lambda level: replace(level, evaluated=None)) for piece in asset.pieces)
-        return self._cages.get(asset, lambda: replace(asset, pieces=tuple(pieces)))
-
-    def _follower(self, asset: Asset, solved: SolvedMesh, whole: Sequence[Part]) -> Follower:
-        skins = _skins(whole)
-        return self._followers.get(
-            (asset, solved.fit, skins), lambda: Follower(asset, solved.fit, lambda: self._body(skins))
+    def _cover(self, whole: Sequence[Part], hiding: bool) -> tuple[BySlot, BySlot]:
+        """The skin's hidden faces, and the offsets that tuck the rest under the cloth."""
+        if not hiding:
+            return {}, {}
+        worn = tuple((part.asset, replace(part.solved, overrides=(), layers=())) for part in whole)
+        key = (worn, self.shelf.digests.of(*(part.solved.skin_mask for part in whole)))
+        return self._covered.get(
+            key, lambda: (self._coverage.hidden_skin(whole), self._coverage.tucks(whole))
         )
 
-    def _body(self, skins: tuple[Asset, ...]) -> Body:
-        from tannery.character.deformation.fitting import Body
+    def _follower(self, part: Part, whole: Sequence[Part]) -> Follower:
+        asset, how, skins = part.asset, part.solved.fit, _skins(whole)
+        return self._followers.get((asset, how, skins), lambda: Follower(self._body(skins), asset, how))
 
+    def _body(self, skins: tuple[Asset, ...]) -> Body:
         return self._bodies.get(skins, lambda: Body(skins))
 
 
@@ -170,5 +163,13 @@ def _skins(parts: Sequence[Part]) -> tuple[Asset, ...]:
     return tuple(part.asset for part in parts if part.solved.skin)
 
 
-def _used(arrays: dict[Mesh, Array]) -> dict[Mesh, Array]:
+def _hidden(part: Part, covered: BySlot) -> dict[Mesh, Array]:
+    return _used(either(lost_faces(part.asset, part.solved), covered.get(part.solved.slot, {})))
+
+
+def _used(arrays: Mapping[Mesh, Array]) -> dict[Mesh, Array]:
     return {mesh: values for mesh, values in arrays.items() if values.any()}
+
+
+def _as_key(arrays: Mapping[Mesh, Array]) -> Hashable:
+    return tuple((mesh, digest(values.tobytes())) for mesh, values in _used(arrays).items())
