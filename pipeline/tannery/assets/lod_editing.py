@@ -16,6 +16,9 @@ from tannery.model import Asset, Piece
 from tannery.model.asset import UniqueNames
 from tannery.project.notifications import notify
 
+# Told of the nodes of new and rebuilt levels, inside the transaction that wrote them.
+on_levels_written: list[Callable[[Scene, list[Node]], object]] = []
+
 
 def chosen_meshes(scene: Scene, asset: SceneAsset, selection: Collection[Node]) -> list[Node]:
     """The asset's selected meshes; or all of them, if one of its groups is selected."""
@@ -116,6 +119,8 @@ def show_levels(
     for name, parent in written:
         shown[nodes[name]] = capture.read_node(scene, nodes[name], parent, capture.joints_of(flat[name]))
     lod_nodes.note_levels(scene, result, nodes, {node: seen.piece for node, seen in shown.items()}, exported)
+    for listener in on_levels_written if written else ():
+        listener(scene, [nodes[name] for name, _ in written])
     return shown
 
 

@@ -2,42 +2,116 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
-from tannery.assets import capture
+from tannery.assets import capture, lod_editing
 from tannery.assets.importer import Importer
 from tannery.assets.scene import Scene, SceneAsset
-from tannery.character.hiding import hide_in_scene, show_whole
-from tannery.character.overrides import overridden, usable
-from tannery.character.subparts import lost_faces
-from tannery.dcc_helpers import Node
-from tannery.errors import TanneryError
+from tannery.character.scene_preview import ShownPart, shown_parts
+from tannery.character.showing import Showing, show_plain
+from tannery.character.workshop import Workshop
+from tannery.dcc_helpers import Host, Node
+from tannery.model.fingerprint import fingerprint
 from tannery.project.notifications import notify
-from tannery.shading.library import Shaders
-from tannery.wolfskin import Override, Solution, SolvedMesh
+from tannery.wolfskin import Solution
 
 
-def load_solution(scene: Scene, solution: Solution) -> list[Path]:
-    """The DNA's parts that are in the scene afterwards."""
-    wanted: dict[Path, list[Override]] = {}
-    for mesh in solution.meshes.values():
-        wanted.setdefault(mesh.path, []).extend(mesh.overrides)
+@dataclass(frozen=True)
+class _Loaded:
+    host: Host
+    solution: Solution
+    neutral: bool
+    nodes: frozenset[Node]
+    digests: dict[Path, str | None]  # of the files that the scene had assets of
+    parts: dict[Path, ShownPart]
+
+
+_workshop = Workshop()
+_last: _Loaded | None = None
+
+
+def load_solution(scene: Scene, solution: Solution, neutral: bool = False) -> list[Path]:
+    """The DNA's parts that are in the scene afterwards. `neutral` shows them as their files have them."""
+    global _last
+    last, _last = _last, None
+    wanted = list(dict.fromkeys(mesh.path for mesh in solution.meshes.values()))
     with scene.host.transaction("Load DNA"):
-        Importer(scene, from_dna=True).import_files(wanted)
-        # Parts before skeletons, which are only free once their parts are gone.
-        for asset in sorted(scene.recorded_assets(), key=lambda asset: not asset.pieces):
-            if asset.path not in wanted:
-                _remove_if_unneeded(scene, asset)
-        paired: set[Node] = set()
-        for asset in scene.recorded_assets():
-            _preview(scene, asset, wanted.get(asset.path, []) if asset.path else [])
-            if _pair(scene, asset, [mesh for mesh in solution.meshes.values() if mesh.path == asset.path]):
-                paired.update(asset.pieces)
-        # Also what was duplicated or separated from a part, which would otherwise never show again.
-        show_whole(scene, [node for node in scene.nodes if node not in paired])
+        sliding = last if last and _only_sliders_moved(last, scene, solution, neutral) else None
+        if not sliding:
+            _swap_parts(scene, wanted)
+        parts = {} if neutral else shown_parts(_workshop, solution)
+        if sliding:
+            _slide(scene, parts, sliding.parts)
+        else:
+            _show(scene, parts, scene.nodes)
+    _last = _Loaded(scene.host, solution, neutral, frozenset(scene.nodes), _digests(scene), parts)
     return [path for path in wanted if scene.asset_at(path)]
+
+
+def _only_sliders_moved(last: _Loaded, scene: Scene, solution: Solution, neutral: bool) -> bool:
+    """Then no mesh has to be read. The same DNA again is no such case, so that it puts anything right."""
+    # An archetype's slider also sets the opacity of its layers.
+    before, after = (
+        {slot: replace(mesh, layers=()) for slot, mesh in each.meshes.items()}
+        for each in (last.solution, solution)
+    )
+    return (
+        last.host is scene.host
+        and last.solution.sliders != solution.sliders
+        and (before, last.neutral, last.nodes) == (after, neutral, scene.nodes.keys())
+        and last.digests == _digests(scene)
+    )
+
+
+def _digests(scene: Scene) -> dict[Path, str | None]:
+    paths = {record.path for record in scene.records.values()}
+    return dict(zip(paths, _workshop.shelf.digests.of(*paths), strict=True))
+
+
+def _swap_parts(scene: Scene, wanted: list[Path]) -> None:
+    Importer(scene, from_dna=True).import_files(wanted)
+    # Parts before skeletons, which are only free once their parts are gone.
+    for asset in sorted(scene.recorded_assets(), key=lambda asset: not asset.pieces):
+        if asset.path not in wanted:
+            _remove_if_unneeded(scene, asset)
+
+
+def _show(scene: Scene, parts: dict[Path, ShownPart], nodes: Collection[Node]) -> None:
+    others = [node for node in nodes if scene.nodes[node].kind == "mesh"]
+    for asset in scene.recorded_assets():
+        if asset.path and (meshes := [node for node in asset.pieces if node in others]):
+            showing = Showing(scene, asset, parts.get(asset.path, ShownPart(asset.path)), meshes)
+            showing.materials()
+            showing.hidden_faces()
+            showing.shapes()
+            others = [node for node in others if node not in meshes]
+    # Such as what was duplicated or separated from a part, which would otherwise never show plain again.
+    for node in others:
+        show_plain(scene, node)
+
+
+def _slide(scene: Scene, parts: dict[Path, ShownPart], before: dict[Path, ShownPart]) -> None:
+    for path, part in parts.items():
+        if asset := scene.asset_at(path):
+            meshes = [node for node in asset.pieces if scene.nodes[node].kind == "mesh"]
+            showing, old = Showing(scene, asset, part, meshes), before[path]
+            if part.layers != old.layers:
+                showing.materials()
+            # Hiding goes by the neutral shape, so it changes only with a painted mask's file.
+            if fingerprint(list(part.hidden.values())) != fingerprint(list(old.hidden.values())):
+                showing.hidden_faces()
+            showing.shapes()
+
+
+def _show_new_levels(scene: Scene, levels: list[Node]) -> None:
+    """Those of the character that was loaded last."""
+    if _last and _last.host is scene.host:
+        _show(scene, _last.parts, [node for node in levels if scene.base_of(node) in _last.nodes])
+
+
+lod_editing.on_levels_written.append(_show_new_levels)
 
 
 def _remove_if_unneeded(scene: Scene, asset: SceneAsset) -> None:
@@ -67,40 +141,3 @@ def _reason_to_stay(scene: Scene, asset: SceneAsset) -> str | None:
         return f"its file does not keep {only_here[0]}"
     users = [user for node in asset.nodes for user in scene.host.dependants(node) if user not in asset.nodes]
     return f"'{scene.nodes[users[0]].name}' uses it" if users else None
-
-
-def _pair(scene: Scene, asset: SceneAsset, uses: list[SolvedMesh]) -> bool:
-    """Whether it loses faces. A mesh that fills two slots is here once, and shows what either shows."""
-    if not uses or not all(use.hidden for use in uses):
-        return False
-    try:
-        stored = scene.files.read_bound(uses[0].path).asset
-    except TanneryError:
-        # The import has told of it.
-        return False
-    each = [lost_faces(stored, use) for use in uses]
-    hide_in_scene(
-        scene, asset, stored, {mesh: np.all([own[mesh] for own in each], axis=0) for mesh in each[0]}
-    )
-    return True
-
-
-def _preview(scene: Scene, asset: SceneAsset, overrides: list[Override]) -> None:
-    meshes = [node for node in asset.pieces if scene.nodes[node].kind == "mesh"]
-    shaders = Shaders(asset.path)
-    own = {
-        node: [material and shaders.locate(material) for material in scene.host.read_materials(node)]
-        if overrides
-        else []
-        for node in meshes
-    }
-    fitting, problems = usable(
-        overrides, [material for slots in own.values() for material in slots if material]
-    )
-    for problem in problems:
-        notify("warning", problem)
-    for node, slots in own.items():
-        changed = [material and overridden(material, fitting) for material in slots]
-        scene.host.preview_materials(
-            node, [None if new is old else new for old, new in zip(slots, changed, strict=True)]
-        )

@@ -7,12 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from tannery.character.deformation.markings import ROBE, painted, stored_lookup, with_lookup
 from tannery.conformance import samples
 from tannery.conformance.bench import NUDGE, Bench, expect, expect_same, nudged
 from tannery.conformance.comparing import TOLERANCE
 from tannery.dcc_helpers import Node
 from tannery.dcc_helpers.interface import VertexOffsets
-from tannery.model import Array, Asset, Mesh, Piece
+from tannery.model import Array, Asset, ColorSet, Mesh, Piece, Weights
 
 # 3ds Max shows an edit a thousandth short while a shape is over it.
 _SHOWN = 2e-4
@@ -125,3 +126,26 @@ def a_shaped_duplicate_never_becomes_a_shaped_asset(bench: Bench) -> None:
     bench.artist.bake(baked)
     expect_same(bench.export(baked), [])
     bench.expect_told("error", "body shape")
+
+
+def a_corrected_lookup_and_a_painted_robe_blend_survive_the_host(bench: Bench) -> None:
+    mesh, random = samples.sleeve(4, 2), np.random.default_rng(4)
+    lookup = random.random((mesh.vertex_count, 2), np.float32)[mesh.corner_vertices]
+    blend = np.linspace(0, 1, mesh.vertex_count, dtype=np.float32)
+    rows = np.arange(mesh.vertex_count)
+    paints = {
+        "Coat": replace(mesh, color_sets={ROBE: ColorSet(np.repeat(blend[:, None], 4, axis=1), "vertex")}),
+        "Cape": replace(mesh, groups=Weights.of([ROBE], rows, rows * 0, blend)),
+    }
+    for name, marked in paints.items():
+        asset = samples.sleeve_part(bench.path("Rig"))
+        piece = replace(asset.pieces[0], name=name, mesh=with_lookup(marked, lookup))
+        node = bench.open(replace(asset, name=name, pieces=(piece,)))
+        # From the host's own sets, so that the export cannot fall back on the file's.
+        shown = bench.host.read_piece(node, None).mesh
+        assert shown
+        colors = {key: replace(own, values=own.values / 2) for key, own in shown.color_sets.items()}
+        bench.edit_mesh(node, uv_sets={key: uvs / 2 for key, uvs in shown.uv_sets.items()}, color_sets=colors)
+        expect_same(bench.export(node), [bench.path(name)])
+        expect_same(stored_lookup(bench.mesh(name)), lookup / 2, TOLERANCE)
+        expect_same(painted(bench.mesh(name), ROBE), blend.astype(float) / (2 if colors else 1), TOLERANCE)
