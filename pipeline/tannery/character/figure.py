@@ -47,7 +47,7 @@ class Figure:
         digests: Digests,
     ) -> None:
         self.sliders, self.skeleton = solution.sliders, skeleton
-        self._solution, self._joint_offsets, self._stance = solution, joint_offsets, stance
+        self._solution, self._joint_offsets, self.stance = solution, joint_offsets, stance
         effects = [modifier.effect for slider in self.sliders.values() for modifier in slider.modifiers]
         self.consumed = frozenset(effect.name for effect in effects if isinstance(effect, BlendShape))
         self._versions: dict[Effect, Hashable] = {
@@ -152,7 +152,7 @@ class Figure:
             )
             clip = replace(clip, tracks=tuple(tracks))
             if self.skeleton and shaped and shaped is not self.skeleton:
-                clip = refitted(clip, self.skeleton, shaped, self._stance())
+                clip = refitted(clip, self.skeleton, shaped, self.stance())
             clips.append(clip)
         return replace(asset, skeleton=asset.skeleton and shaped, clips=tuple(clips))
 
@@ -194,7 +194,7 @@ class Figure:
                 raise self.error(cause, suggest(pose.joint, skeleton.joints))
         matrices, rest = pose_matrices(skeleton, poses), joint_positions(skeleton)
         offsets = np.einsum("jab,jb->ja", matrices[:, :3, :3], rest) + matrices[:, :3, 3] - rest
-        if stance := self._stance():
+        if stance := self.stance():
             unplaced = {pose: weight for pose, weight in poses.items() if pose not in self._placed_by_hand}
             lift = stance.lift(matrices if unplaced == poses else pose_matrices(skeleton, unplaced))
             matrices[:, 1, 3] += lift
@@ -205,7 +205,7 @@ class Figure:
     @cached_property
     def _placed_by_hand(self) -> set[Effect]:
         """Those of sliders that move the hips themselves, and so say how high the character stands."""
-        skeleton, stance = self.skeleton, self._stance()
+        skeleton, stance = self.skeleton, self.stance()
         assert skeleton and stance
         trunk = {skeleton.joints[joint] for joint in stance.trunk}
         found: set[Effect] = set()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +16,7 @@ from tannery.character.build_inputs import BuildInputs
 from tannery.character.list_records import Built, Records
 from tannery.character.list_sheet import update_sheet
 from tannery.character.lods import at_level
+from tannery.character.workshop import Workshop
 from tannery.errors import TanneryError, as_tannery_error
 from tannery.geometry.skinning import world_matrices
 from tannery.geometry.transforms import transform_points
@@ -59,7 +61,18 @@ class _Task:
     project: Project
     dna: Path
     clips: tuple[Path, ...]
+    morphs: tuple[str, ...]
+    hiding: bool
     level: int | None
+
+
+class _Worker(threading.local):
+    """A cluster's worker runs several tasks at once, each on a thread."""
+
+    workshop: Workshop | None = None
+
+
+_worker = _Worker()
 
 
 def build_list(
@@ -68,6 +81,8 @@ def build_list(
     folder: Path,
     *,
     clips: Sequence[Path] = (),
+    morphs: Sequence[str] = (),
+    hiding: bool = True,
     level: int | None = None,
     overwrite: bool = False,
     sheet: bool = True,
@@ -87,7 +102,10 @@ def build_list(
             _require_buildable(entry, owners.setdefault(fold(entry.name), entry), content.path)
             solution = library.solve(entry.path)
             member.warnings = list(map(str, solution.warnings))
-            wanted, last = inputs.fingerprint(solution, clips, level), records.built.get(member.output.name)
+            wanted, last = (
+                inputs.fingerprint(solution, clips, morphs, hiding, level),
+                records.built.get(member.output.name),
+            )
             if last and last.inputs == wanted and last.digest == file_digest(member.output):
                 member.status, member.warnings = "unchanged", member.warnings + last.warnings
             else:
@@ -95,7 +113,7 @@ def build_list(
         except Exception as error:
             member.error = as_tannery_error(error, entry.path, "built")
 
-    tasks = [_Task(project, member.dna, tuple(clips), level) for member, _ in stale]
+    tasks = [_Task(project, member.dna, tuple(clips), tuple(morphs), hiding, level) for member, _ in stale]
     try:
         outcomes = run_batch(_build, tasks, workers=workers)
         for done, outcome in zip(track(range(1, len(tasks) + 1), "Building"), outcomes, strict=True):
@@ -118,6 +136,8 @@ def build_list(
         if sheet:
             _add_sheet(result, project, folder, records, overwrite, track)
     finally:
+        # If the tasks ran here, a host would otherwise hold on to their parts.
+        _worker.workshop = None
         if records.built:
             records.save()
     return result
@@ -135,7 +155,11 @@ def _require_buildable(entry: Entry, namesake: Entry, path: Path) -> None:
 
 def _build(task: _Task) -> tuple[bytes, float, float]:
     """The file, and the character's width and height."""
-    character = assemble(task.dna, Library(task.project).solve(task.dna), task.clips)
+    _worker.workshop = workshop = _worker.workshop or Workshop()
+    solution = Library(task.project).solve(task.dna)
+    character = assemble(
+        task.dna, solution, task.clips, morphs=task.morphs, hiding=task.hiding, workshop=workshop
+    )
     character = character if task.level is None else at_level(character, task.level)
     return gamex.encode(character, task.project.root, with_source=False), *_size(character)
 

@@ -20,12 +20,10 @@ from tannery.character.part import Part
 from tannery.dcc_helpers.headless import convert_image
 from tannery.errors import TanneryError
 from tannery.lods.status import statuses
-from tannery.model import Asset, Material, Skeleton
+from tannery.model import Asset, Skeleton
 from tannery.project.notifications import notify
 from tannery.shading.library import Shaders
 from tannery.wolfskin import Solution
-
-Materials = dict[str, tuple[Material | None, ...]]  # by the name of a piece or a LOD
 
 
 class Shelf:
@@ -34,7 +32,7 @@ class Shelf:
     def __init__(self, capacity: int) -> None:
         self.digests = Digests(64 * capacity)
         self.files: Memo[gamex.AssetFile] = Memo(capacity)
-        self.colourings: Memo[Materials] = Memo(capacity)
+        self.colourings: Memo[Asset] = Memo(capacity)
         self._current: Memo[Asset] = Memo(capacity)
         self._bound: Memo[Asset] = Memo(capacity)
 
@@ -64,7 +62,7 @@ class Shelf:
             raise TanneryError("it holds no clip of a skeleton", path, fix=fix)
         return asset
 
-    def materials(self, part: Part) -> Materials:
+    def coloured(self, part: Part) -> Asset:
         """With overrides applied, shaders baked, layers on top and the images inside."""
         solved, shaders = part.solved, Shaders(part.solved.path)
         asset = part.asset.with_materials(shaders.locate)
@@ -76,13 +74,14 @@ class Shelf:
         files += [file for layer in solved.layers for file in (layer.texture, layer.mask)]
         values = tuple((override.material, override.parameter, override.value) for override in overrides)
         key = (part.asset, values, solved.layers, self.digests.of(*dict.fromkeys(files)))
-        return self.colourings.get(key, lambda: _finished_materials(replace(part, asset=asset)))
+        return self.colourings.get(key, lambda: _coloured(replace(part, asset=asset)))
 
     def _file(self, path: Path) -> gamex.AssetFile:
         return self.files.get((path, self.digests.of(path)), lambda: gamex.read(path))
 
 
-def with_materials(asset: Asset, materials: Materials) -> Asset:
+def with_materials(asset: Asset, coloured: Asset) -> Asset:
+    materials = {level.name: level.materials for level in coloured.levels()}
     pieces = (
         piece.with_levels(
             lambda level: replace(level, materials=materials[level.name]) if level.mesh else level
@@ -121,7 +120,7 @@ def _on(skeleton: Skeleton, part: Asset, path: Path) -> Asset:
     return bound(part, skeleton)
 
 
-def _finished_materials(part: Part) -> Materials:
+def _coloured(part: Part) -> Asset:
     asset, path = part.asset, part.solved.path
     for row in (row for piece in asset.pieces if piece.lods for row in statuses(piece)):
         if row.generated and row.stale:
@@ -130,5 +129,4 @@ def _finished_materials(part: Part) -> Materials:
         if fault := image_fault(image):
             cause = f"its texture {image.path or image.name} {fault}"
             raise TanneryError(cause, path, fix="Restore it, or relink it and export.")
-    asset = embedded(layered(baked(asset, path), part.solved.layers), convert_image)
-    return {level.name: level.materials for level in asset.levels()}
+    return embedded(layered(baked(asset, path), part.solved.layers), convert_image)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tannery.character.covering.skin import BySlot, Coverage
 from tannery.character.deformation.fitting import Body
-from tannery.character.figure import Figure
+from tannery.character.figure import Figure, Setting
 from tannery.character.following import Deformation, Follower
 from tannery.character.live import Live, LivePart
 from tannery.character.memo import Memo
@@ -56,6 +56,8 @@ class Workshop:
         self._followers: Memo[Follower] = Memo(capacity)
         self._shaped: Memo[Asset] = Memo(capacity)
         self._trimmed: Memo[Asset] = Memo(capacity)
+        self._finished: Memo[Asset] = Memo(capacity)
+        self._skeletons: Memo[Skeleton | None] = Memo(capacity)
         self._bodies: Memo[Body] = Memo(_BODIES)
         self._stances: Memo[Stance | None] = Memo(_BODIES)
         self._joint_offsets: Memo[Array] = Memo(_JOINT_OFFSETS)
@@ -73,12 +75,15 @@ class Workshop:
         }
 
     def parts(self, solution: Solution, morphs: Sequence[str] = (), hiding: bool = True) -> list[Part]:
-        """Hidden, paired, shaped and coloured, on one skeleton. The sliders `morphs` stay morph targets."""
+        """Hidden, paired, shaped and coloured, on one skeleton. The sliders `morphs` stay morph targets.
+
+        A part that has not changed is the same `Asset` object as before.
+        """
         whole = self.shelf.parts(solution)
         figure = self._figure(solution, whole)
         setting, targets = figure.setting(figure.weights({})), targets_of(figure, morphs)
         figure.warn_of_missing_shapes([part.asset for part in whole], morphs)
-        skeleton, (covered, tucks) = figure.shaped_skeleton(setting), self._cover(whole, hiding)
+        skeleton, (covered, tucks) = self._skeleton(figure, setting), self._cover(whole, hiding)
         parts = []
         for part in whole:
             solved, follower = part.solved, self._follower(part, whole)
@@ -88,7 +93,9 @@ class Workshop:
             under = covered.get(solved.slot, {}), tucks.get(solved.slot, {})
             key = (asset, solved.hidden, solved.marking_colors, *map(_as_key, under))
             asset = self._trimmed.get(key, partial(trimmed, part.asset, asset, solved, *under))
-            asset = figure.on(skeleton, with_materials(asset, self.shelf.materials(part)))
+            coloured = self.shelf.coloured(part)
+            key = (asset, coloured, skeleton, figure.stance() if asset.clips else None)
+            asset = self._finished.get(key, partial(figure.on, skeleton, with_materials(asset, coloured)))
             parts.append(Part(solved, asset))
         return parts
 
@@ -97,7 +104,7 @@ class Workshop:
         figure = self._figure(solution, self.shelf.parts(solution))
         assets = [self.shelf.clips(path) for path in paths]
         neutral = figure.skeleton or next((asset.skeleton for asset in assets), None)
-        skeleton = figure.shaped_skeleton(figure.setting(figure.weights({}))) or neutral
+        skeleton = self._skeleton(figure, figure.setting(figure.weights({}))) or neutral
         return [
             figure.on(skeleton, self.shelf.on(neutral, asset, path))
             for asset, path in zip(assets, paths, strict=True)
@@ -115,7 +122,7 @@ class Workshop:
             for mesh, tuck in tucks.get(slot, {}).items():
                 offsets[mesh] += tuck
             parts[slot] = PartPreview(part.solved, part.asset, _used(offsets), _hidden(part, covered))
-        return Preview(parts, figure.shaped_skeleton(setting), figure.skeleton)
+        return Preview(parts, self._skeleton(figure, setting), figure.skeleton)
 
     def live(self, solution: Solution, level: int = 0, hiding: bool = True) -> Live:
         """For dragging sliders. Ask anew after any other change, also to a file."""
@@ -140,6 +147,10 @@ class Workshop:
             return self._stances.get(assets, lambda: skeleton and Stance.of(assets, skeleton))
 
         return Figure(solution, skeleton, joint_offsets, stance, self.shelf.digests)
+
+    def _skeleton(self, figure: Figure, setting: Setting) -> Skeleton | None:
+        key = (figure.skeleton, setting.joint_offsets.tobytes())
+        return self._skeletons.get(key, lambda: figure.shaped_skeleton(setting))
 
     def _cover(self, whole: Sequence[Part], hiding: bool) -> tuple[BySlot, BySlot]:
         """The skin's hidden faces, and the offsets that tuck the rest under the cloth."""

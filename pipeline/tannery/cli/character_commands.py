@@ -79,6 +79,14 @@ def solve(dna: Path, explain: bool, as_json: bool) -> None:
     metavar="PATH",
     help="A clip, or a folder of them, to include.",
 )
+@click.option(
+    "--morph",
+    "morphs",
+    multiple=True,
+    metavar="SLIDER",
+    help="Keep a slider as morph targets on every part, and do not bake it.",
+)
+@click.option("--no-hiding", is_flag=True, help="Keep the skin that clothes cover.")
 @click.option("--lod", "level", type=click.IntRange(min=0), metavar="N", help="Only this level of detail.")
 @click.option(
     "--overwrite", is_flag=True, help="Replace an output that was edited by hand, keeping a backup."
@@ -90,6 +98,8 @@ def build(
     dna: Path,
     output: Path,
     clips: tuple[Path, ...],
+    morphs: tuple[str, ...],
+    no_hiding: bool,
     level: int | None,
     overwrite: bool,
     no_sheet: bool,
@@ -116,6 +126,8 @@ def build(
             path,
             output,
             clips=_clip_files(clips),
+            morphs=morphs,
+            hiding=not no_hiding,
             level=level,
             overwrite=overwrite,
             sheet=not no_sheet,
@@ -129,7 +141,7 @@ def build(
     if is_folder(output):
         raise click.BadParameter("it is a folder, not a file", param_hint="--output")
     project, dna = wolfskin_file(dna, "a DNA or a list")
-    character = assemble(dna, _solved(project, dna), _clip_files(clips))
+    character = assemble(dna, _solved(project, dna), _clip_files(clips), morphs=morphs, hiding=not no_hiding)
     character = character if level is None else at_level(character, level)
     written = write_character(project, character, output, overwrite)
     triangles = sum(piece.final_mesh.triangle_count for piece in character.pieces if piece.final_mesh)
