@@ -15,7 +15,7 @@ from tannery.character.build import assemble
 from tannery.character.build_inputs import BuildInputs
 from tannery.character.list_records import Built, Records
 from tannery.character.list_sheet import update_sheet
-from tannery.character.lods import at_level
+from tannery.character.merging.finishing import finish
 from tannery.character.workshop import Workshop
 from tannery.errors import TanneryError, as_tannery_error
 from tannery.geometry.skinning import world_matrices
@@ -64,6 +64,8 @@ class _Task:
     morphs: tuple[str, ...]
     hiding: bool
     level: int | None
+    merge: bool
+    dds: bool
 
 
 class _Worker(threading.local):
@@ -84,6 +86,8 @@ def build_list(
     morphs: Sequence[str] = (),
     hiding: bool = True,
     level: int | None = None,
+    merge: bool = False,
+    dds: bool = False,
     overwrite: bool = False,
     sheet: bool = True,
     workers: int | None = None,
@@ -103,7 +107,9 @@ def build_list(
             solution = library.solve(entry.path)
             member.warnings = list(map(str, solution.warnings))
             wanted, last = (
-                inputs.fingerprint(solution, clips, morphs, hiding, level),
+                inputs.fingerprint(
+                    solution, clips, morphs, hiding, level, merge and project.settings.merge, dds
+                ),
                 records.built.get(member.output.name),
             )
             if last and last.inputs == wanted and last.digest == file_digest(member.output):
@@ -113,7 +119,10 @@ def build_list(
         except Exception as error:
             member.error = as_tannery_error(error, entry.path, "built")
 
-    tasks = [_Task(project, member.dna, tuple(clips), tuple(morphs), hiding, level) for member, _ in stale]
+    tasks = [
+        _Task(project, member.dna, tuple(clips), tuple(morphs), hiding, level, merge, dds)
+        for member, _ in stale
+    ]
     try:
         outcomes = run_batch(_build, tasks, workers=workers)
         for done, outcome in zip(track(range(1, len(tasks) + 1), "Building"), outcomes, strict=True):
@@ -160,7 +169,7 @@ def _build(task: _Task) -> tuple[bytes, float, float]:
     character = assemble(
         task.dna, solution, task.clips, morphs=task.morphs, hiding=task.hiding, workshop=workshop
     )
-    character = character if task.level is None else at_level(character, task.level)
+    character = finish(character, task.project.settings, task.merge, task.dds, task.level)
     return gamex.encode(character, task.project.root, with_source=False), *_size(character)
 
 

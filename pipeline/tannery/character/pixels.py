@@ -43,6 +43,11 @@ def cached(key: Hashable, make: Callable[[], _Value], size: Callable[[_Value], i
     return value
 
 
+def forget() -> None:
+    with _lock:
+        _cache.clear()
+
+
 def stamp(image: Image) -> Hashable:
     """Changes when the image does."""
     if image.data is not None or not image.path or not image.exists:

@@ -87,6 +87,10 @@ def solve(dna: Path, explain: bool, as_json: bool) -> None:
     help="Keep a slider as morph targets on every part, and do not bake it.",
 )
 @click.option("--no-hiding", is_flag=True, help="Keep the skin that clothes cover.")
+@click.option("--merge", is_flag=True, help="One mesh and one texture atlas for each level of detail.")
+@click.option(
+    "--dds", is_flag=True, help="For .glb: add a DXT-compressed copy of each texture, with mipmaps."
+)
 @click.option("--lod", "level", type=click.IntRange(min=0), metavar="N", help="Only this level of detail.")
 @click.option(
     "--overwrite", is_flag=True, help="Replace an output that was edited by hand, keeping a backup."
@@ -100,6 +104,8 @@ def build(
     clips: tuple[Path, ...],
     morphs: tuple[str, ...],
     no_hiding: bool,
+    merge: bool,
+    dds: bool,
     level: int | None,
     overwrite: bool,
     no_sheet: bool,
@@ -109,7 +115,7 @@ def build(
     """Write a DNA's finished character, on one skeleton, or those of a whole list."""
     from tannery.character.build import assemble, write_character
     from tannery.character.conversion import HOST_FORMATS
-    from tannery.character.lods import at_level
+    from tannery.character.merging.finishing import finish
     from tannery.wolfskin import Library
     from tannery.wolfskin.listing import LIST_ENDING
 
@@ -129,6 +135,8 @@ def build(
             morphs=morphs,
             hiding=not no_hiding,
             level=level,
+            merge=merge,
+            dds=dds,
             overwrite=overwrite,
             sheet=not no_sheet,
             workers=workers,
@@ -138,11 +146,13 @@ def build(
         return
     if output.suffix.lower() not in (".glb", *HOST_FORMATS):
         raise click.BadParameter(f"it has to end in .glb, {', '.join(HOST_FORMATS)}", param_hint="--output")
+    if dds and output.suffix.lower() != ".glb":
+        raise click.UsageError("Only a .glb can hold DDS textures. Build one, or leave out --dds.")
     if is_folder(output):
         raise click.BadParameter("it is a folder, not a file", param_hint="--output")
     project, dna = wolfskin_file(dna, "a DNA or a list")
     character = assemble(dna, _solved(project, dna), _clip_files(clips), morphs=morphs, hiding=not no_hiding)
-    character = character if level is None else at_level(character, level)
+    character = finish(character, project.settings, merge, dds, level)
     written = write_character(project, character, output, overwrite)
     triangles = sum(piece.final_mesh.triangle_count for piece in character.pieces if piece.final_mesh)
     if as_json:
