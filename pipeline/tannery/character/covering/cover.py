@@ -11,12 +11,15 @@ from tannery.character.covering.probes import Probes
 from tannery.geometry.rays import crossings, spread_axes
 from tannery.model import Array
 
-# One bit of a uint64 each. Along an axis, a probe looks only the way that leads out of the skin.
+# Along an axis, a probe looks only the way that leads out of the skin.
 AXES = spread_axes(64)
 _GRAZING = 0.2  # the cosine to the normal below which skin shows too little to count
 _LOOSEST = 0.12  # cloth further above the skin does not cover it
 _DEEPEST = 0.025  # and cloth further below is not poked through
+_TOUCHING = 0.001
+_ENCLOSED = 0.7  # the share of a probe's outlook that cloth fills, if it encloses it
 _FOLLOWS = 0.15  # the weight that cloth needs on a joint to move with it
+_NEARBY_JOINTS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,47 +27,73 @@ class Cover:
     """For the N probes near the garment."""
 
     probes: Array  # (N,)
-    blocked: Array  # (N,) a bit for each axis along which the garment is in the way
+    blocked: Array  # (N, 8) a bit for each axis along which it cannot be seen
     heights: Array  # (N,) of the cloth's outside above the skin: negative if it is sunk in, NaN for none
-    follows: Array  # (N,) whether that cloth moves with the skin, and not just with a joint next to it
+    within: Array  # (N,) whether it is in the garment, and will be in other poses
 
 
-def outlooks(probes: Probes) -> Array:
-    """(P,) a bit for each axis along which a probe could be seen."""
-    bits = np.packbits(np.abs(probes.normals @ AXES.T) > _GRAZING, axis=1, bitorder="little")
-    return np.ascontiguousarray(bits).view("<u8")[:, 0]
+def outlooks(normals: Array) -> Array:
+    """(N, axes) those along which bare skin could be seen."""
+    looking: Array = np.abs(normals @ AXES.T) > _GRAZING
+    return looking
 
 
 def cover(probes: Probes, garment: Garment, lod: int) -> Cover:
     corners, weights = garment.cloth(lod, probes.joints)
-    # A sleeve that hangs beside a hip, or a hem beside a hand, is elsewhere in the next pose.
+    # A sleeve that hangs beside a hip, or a hem beside a hand, is elsewhere in the next pose. So only cloth
+    # on the same joint or the next one covers skin, and only that on nearby joints is in the way of a look.
     related = weights @ probes.kinship >= _FOLLOWS
+    nearby = weights @ np.linalg.matrix_power(probes.kinship, _NEARBY_JOINTS) > 0
     loosest, deepest = _LOOSEST * probes.scale, _DEEPEST * probes.scale
     low, high = corners.min(axis=(0, 1), initial=np.inf), corners.max(axis=(0, 1), initial=-np.inf)
     in_reach = ((probes.points > low - loosest) & (probes.points < high + loosest)).all(axis=1)
-    near = np.flatnonzero(in_reach & related.any(axis=0)[probes.joint])
-    points, joint = probes.points[near], probes.joint[near]
-    slants = AXES @ probes.normals[near].T
-    upright = np.abs(slants).argmax(axis=0)
-    blocked = np.zeros(len(near), np.uint64)
-    found = []
+    near = np.flatnonzero(in_reach & nearby.any(axis=0)[probes.joint])
+    points, joint, slants = probes.points[near], probes.joint[near], AXES @ probes.normals[near].T
+    looking, upright = outlooks(probes.normals[near]).T, np.abs(slants).argmax(axis=0)
+    blocked, held = np.zeros_like(looking), np.zeros_like(looking)
+    layers = []
     for index, (axis, slant) in enumerate(zip(AXES, slants, strict=True)):
-        looking = np.flatnonzero(np.abs(slant) > _GRAZING)
-        met = crossings(points[looking], corners, axis)
-        rows = looking[met.points]
+        asked = np.flatnonzero(looking[index])
+        met = crossings(points[asked], corners, axis)
+        rows = asked[met.points]
         heights, counts = met.distances * slant[rows], related[met.triangles, joint[rows]]
-        blocked[rows[counts & (heights > 0)]] |= np.uint64(1 << index)
+        blocked[index, rows[nearby[met.triangles, joint[rows]] & (heights > 0)]] = True
+        held[index, rows[counts & (heights > 0)]] = True
         own = counts & (upright[rows] == index) & (heights > -deepest) & (heights < loosest)
-        found.append((rows[own], met.triangles[own], heights[own], met.facing[own] == (slant[rows[own]] > 0)))
-    rows, triangles, heights, outward = (np.concatenate(column) for column in zip(*found, strict=True))
-    outer = outward != _is_inside_out(rows, heights, outward)
-    rows, triangles, heights = rows[outer], triangles[outer], heights[outer]
+        outward = met.facing[own] == (slant[rows[own]] > 0)
+        layers.append((rows[own], met.triangles[own], heights[own], outward))
+    enough = _ENCLOSED * looking.sum(axis=0)
+    blocked |= _behind_skin(probes, near, slants, looking & ~blocked & (blocked.sum(axis=0) > enough))
+    result = Cover(
+        near, np.packbits(blocked.T, axis=1), np.full(len(near), np.nan), held.sum(axis=0) > enough
+    )
+
+    rows, triangles, heights, outward = (np.concatenate(column) for column in zip(*layers, strict=True))
+    outer = np.flatnonzero(outward != _is_inside_out(rows, heights, outward))
     # The lowest layer above the skin, or else the highest one below.
-    best = _firsts(rows, np.where(heights > 0, heights, loosest - heights))
-    rows, result = rows[best], Cover(near, blocked, np.full(len(near), np.nan), np.zeros(len(near), bool))
-    result.heights[rows] = heights[best]
-    result.follows[rows] = weights[triangles[best], joint[rows]] >= _FOLLOWS
+    best = outer[_firsts(rows[outer], np.where(heights > 0, heights, loosest - heights)[outer])]
+    rows, triangles, heights = rows[best], triangles[best], heights[best]
+    result.heights[rows] = heights
+    result.within[rows] |= (weights[triangles, joint[rows]] >= _FOLLOWS) | (heights <= 0)
     return result
+
+
+def _behind_skin(probes: Probes, near: Array, slants: Array, chinks: Array) -> Array:
+    """(axes, N) the `chinks` that skin fills: the way out of a shoe is up the ankle, and the ankle is in it.
+
+    This is only asked for skin that cloth encloses. A mouth is shut by skin too, but it opens.
+    """
+    triangles = probes.triangles[np.isin(probes.triangles, near).all(axis=1)]
+    corners, joints = probes.points[triangles], probes.joint[triangles[:, 0]]
+    filled = np.zeros_like(chinks)
+    for index, (axis, slant) in enumerate(zip(AXES, slants, strict=True)):
+        asked = np.flatnonzero(chinks[index])
+        met = crossings(probes.points[near[asked]], corners, axis)
+        rows = asked[met.points]
+        ahead = met.distances * np.sign(slant[rows]) > _TOUCHING * probes.scale
+        related = probes.kinship[joints[met.triangles], probes.joint[near[rows]]] > 0
+        filled[index, rows[ahead & related]] = True
+    return filled
 
 
 def _is_inside_out(rows: Array, heights: Array, outward: Array) -> bool:

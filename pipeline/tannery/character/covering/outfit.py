@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tannery.character.covering.cover import Cover, outlooks
+from tannery.character.covering.cover import AXES, Cover, outlooks
 from tannery.character.covering.probes import Probes, patches
 from tannery.model import Array
 
@@ -14,6 +14,8 @@ _MARGIN = 0.03  # of skin that stays beyond what can be seen
 _OVERLAP = 0.02  # and within the edge of a garment, in case it parts from the next one
 # Skin that stays is kept this far below the cloth: little at a hem, where a dent would show, and more within.
 _CLEARANCE_AT_HEM, _CLEARANCE, _CLEARANCE_SLOPE = 0.001, 0.01, 0.3
+_SPECK = 1e-4  # square metres
+_GLIMPSE = 0.25
 _ENCLOSED = 0.6  # the share of a patch's border that is under cloth, if the patch pokes through
 
 
@@ -22,22 +24,24 @@ def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Arr
 
     `masked` (P,) are those that painted masks have dealt with.
     """
-    blocked, under, sunk = np.zeros(len(probes), np.uint64), masked.copy(), np.zeros(len(probes), bool)
+    blocked = np.zeros((len(probes), len(AXES) // 8), np.uint8)
+    under, sunk, heights = masked.copy(), np.zeros(len(probes), bool), np.full(len(probes), np.inf)
     for cover in covers:
         blocked[cover.probes] |= cover.blocked
         under[cover.probes] |= cover.heights > 0
         sunk[cover.probes] |= cover.heights <= 0
+        heights[cover.probes] = np.fmin(heights[cover.probes], cover.heights)
     poking = _poking(probes, sunk & ~under, under)
-    covered = under | poking
-    seen = ~covered | (((outlooks(probes) & ~blocked) != 0) & ~poking & ~masked)
+    in_view = (outlooks(probes.normals) & ~np.unpackbits(blocked, axis=1).view(bool)).mean(axis=1)
+    seen = _noticed(probes, in_view * ~(poking | masked), ~(under | poking))
+    covered = under | ~seen
     margin, overlap = _MARGIN * probes.scale, _OVERLAP * probes.scale
     unseen = probes.distances_to(seen, ~seen, margin) >= margin
-    well_within, heights = masked.copy(), np.full(len(probes), np.inf)
+    well_within = masked.copy()
     for cover in covers:
-        own = np.zeros(len(probes), bool)
-        own[cover.probes] = cover.follows
-        well_within |= probes.distances_to(~own, own & unseen, overlap) >= overlap
-        heights[cover.probes] = np.fmin(heights[cover.probes], cover.heights)
+        within = np.zeros(len(probes), bool)
+        within[cover.probes] = cover.within
+        well_within |= probes.distances_to(~within, within & unseen, overlap) >= overlap
     inward = probes.distances_to(~covered, covered, _CLEARANCE / _CLEARANCE_SLOPE * probes.scale)
     clearance = np.minimum(
         _CLEARANCE_AT_HEM * probes.scale + _CLEARANCE_SLOPE * inward, _CLEARANCE * probes.scale
@@ -58,3 +62,12 @@ def _poking(probes: Probes, sunk: Array, under: Array) -> Array:
     enclosed = np.bincount(patch[inner], lengths * under[outer], len(probes))
     poking: Array = sunk & (enclosed > _ENCLOSED * border)[patch]
     return poking
+
+
+def _noticed(probes: Probes, in_view: Array, bare: Array) -> Array:
+    """Those that can be seen from a share `in_view` of all sides, but for specks behind a crack in a seam."""
+    seen = in_view > 0
+    patch = patches(len(probes), probes.links[seen[probes.links].all(axis=1)])
+    shown = np.bincount(patch, probes.areas * in_view) > _SPECK * probes.scale**2
+    noticed: Array = seen & (shown | (np.bincount(patch, bare & (in_view > _GLIMPSE)) > 0))[patch]
+    return noticed

@@ -64,7 +64,10 @@ class Probes:
         self.links: Array = edges_of_keys(np.unique(edge_keys(pairs)))
         for (owner, level), (vertices, numbers, triangles, weights) in zip(levels, samples, strict=True):
             self.sheets.append(Sheet(owner, level, welded[vertices], welded[numbers], triangles, weights))
-        self.normals = self._normals()
+        triangles = (sheet.vertex_probes[sheet.level.triangles] for sheet in self.sheets)
+        self.triangles: Array = np.concatenate([np.zeros((0, 3), np.intp), *triangles])
+        shares = self._area_vectors()
+        self.normals, self.areas = normalized(shares), np.linalg.norm(shares, axis=1)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -78,13 +81,13 @@ class Probes:
         found[among] = np.minimum(tree.query(self.points[among], distance_upper_bound=limit)[0], limit)
         return found
 
-    def _normals(self) -> Array:
+    def _area_vectors(self) -> Array:
         sums = np.zeros_like(self.points)
         for sheet in self.sheets:
             a, b, c = sheet.level.points[sheet.level.triangles.T]
-            normals = np.cross(b - a, c - a)[sheet.triangles]
+            normals = (np.cross(b - a, c - a) / (2 * np.bincount(sheet.triangles))[:, None])[sheet.triangles]
             sums += np.stack([np.bincount(sheet.probes, axis, len(self)) for axis in normals.T], axis=1)
-        return normalized(sums)
+        return sums
 
 
 def _size(skins: Sequence[Asset]) -> float:
@@ -110,7 +113,7 @@ def _family(skins: Sequence[Asset]) -> tuple[dict[str, int], Array]:
 
 
 def _samples(level: Level, spacing: float) -> tuple[Array, Array, Array, Array]:
-    """For each its point (a vertex, or a new one after those), triangle and weights; and (L, 2) neighbours."""
+    """Their points (vertices, or new ones after those), triangles and weights; and (L, 2) neighbours."""
     vertices = level.triangles
     corners = level.points[vertices]
     longest = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max(axis=1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -38,9 +38,9 @@ class _Result:
 
 
 class Coverage:
-    """Remembers its work for as long as it is given the same `Asset` objects. Its arrays are not to be changed.
+    """Remembers its work for as long as it is given the same `Asset` objects.
 
-    Parts come whole and neutral.
+    Parts come whole and neutral. The arrays that it gives are not to be changed.
     """
 
     def __init__(self) -> None:
@@ -94,19 +94,6 @@ class Coverage:
                     if piece.mesh and piece.evaluated:
                         result.hidden[piece.mesh] = cage_faces(piece.mesh, mesh, result.hidden[mesh])
         return results
-
-
-def tucked(asset: Asset, tucks: dict[Mesh, Array]) -> Asset:
-    """With `Coverage.tucks` added. The shading stays, so that bare skin next to a hem looks as it did."""
-    return replace(
-        asset,
-        pieces=tuple(
-            piece.with_meshes(
-                lambda mesh: replace(mesh, positions=mesh.positions + tucks[mesh]) if mesh in tucks else mesh
-            )
-            for piece in asset.pieces
-        ),
-    )
 
 
 def _mask(path: Path) -> _Mask:
