@@ -12,6 +12,7 @@ import click
 from tannery.cli import (
     animation_commands,
     asset_commands,
+    audit_commands,
     automator_commands,
     character_commands,
     dmap_commands,
@@ -52,6 +53,7 @@ def commands() -> None:
 for module in (
     animation_commands,
     asset_commands,
+    audit_commands,
     automator_commands,
     character_commands,
     dmap_commands,

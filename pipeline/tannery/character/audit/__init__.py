@@ -1,0 +1,1 @@
+"""Finds where the parts of dressed, posed characters show through each other."""

@@ -1,0 +1,103 @@
+"""Where, in one view, an inner part shows through an outer one, as opposed to meeting it by design.
+
+From each pixel at which the inner part is in front, the buried outer surface is followed in eight directions.
+If it comes out again, something has broken through it. If it just ends, it is tucked in or rooted there.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tannery.character.audit.surfaces import Surface
+from tannery.character.audit.views import Sight
+from tannery.model import Array
+
+# In pixels.
+_TOUCHING = 0.03  # surfaces this close are one
+_CROSSING = 2.5  # two surfaces that change places while this close have crossed
+_STEP = 5.0  # a greater change of depth from one pixel to the next is another sheet
+_RIM = 6.0  # a surface that curves out of sight this soon is a thick hem, and ends there
+_REACH = 14.0  # what stands further off than this is in front of the other part, and not through it
+_NEIGHBOURS = 38.0  # places further apart at rest were brought together by the clip
+
+_MAX_JOINT_STEPS = 4  # as from a hand to the chest; a hand on a hip is no matter of fit
+_GRAZING = 0.45  # a surface that faces the eye less than this curves out of sight, and does not end
+_ALIGNED = 0.3  # layers face the same way
+_DIRECTIONS = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)])
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    pixels: Array  # (N, 2) rows and columns of the grid
+    depths: Array  # (N,) of the inner part
+    inner: Array  # (N,) its triangles
+    outer: Array  # (N,) the triangles that they hide
+
+    def only(self, kept: Array) -> Cut:
+        return Cut(self.pixels[kept], self.depths[kept], self.inner[kept], self.outer[kept])
+
+
+def find_cut(inner: Sight, outer: Sight) -> Cut | None:
+    low = np.maximum(inner.corner, outer.corner)
+    high = np.minimum(inner.corner + inner.depths.shape, outer.corner + outer.depths.shape)
+    if (high <= low).any():
+        return None
+    # A sight has an empty border, so every pixel that both cover has its eight neighbours in the box.
+    (inner_faces, near), (outer_faces, far) = inner.within(low, high), outer.within(low, high)
+    width, near, far = near.shape[1], near.ravel(), far.ravel()
+    with np.errstate(invalid="ignore"):
+        gaps = near - far
+    over = np.flatnonzero((gaps > _TOUCHING) & (gaps < np.inf))
+    rows, columns = np.divmod(over, width)
+    own, hidden = inner_faces[rows, columns], outer_faces[rows, columns]
+    facing = outer.normals[hidden, 2]
+    seen_outside = facing > 0
+    over, own, hidden, facing = (values[seen_outside] for values in (over, own, hidden, facing))
+    if not (gaps[over] < _CROSSING).any():
+        return None
+    crossings, exits, ends = _follow(over, width, gaps, far, facing)
+    normals = inner.normals[own] * np.sign(inner.normals[own, 2:])  # a hair card has two fronts
+    faulty = (crossings > 0) & (exits >= np.maximum(2, 3 * ends))
+    faulty &= gaps[over] * facing < _REACH
+    faulty &= np.einsum("nd,nd->n", normals, outer.normals[hidden]) > _ALIGNED
+    if not faulty.any():
+        return None
+    return Cut(np.stack(np.divmod(over, width), axis=1) + low, near[over], own, hidden).only(faulty)
+
+
+def _follow(over: Array, width: int, gaps: Array, far: Array, facing: Array) -> tuple[Array, Array, Array]:
+    """In how many directions the outer part crosses the inner one, comes out in any way, and ends unseen."""
+    numbers = np.full(len(gaps), -1)
+    numbers[over] = np.arange(len(over))
+    beside = (over + (_DIRECTIONS @ (width, 1))[:, None]).clip(0, len(gaps) - 1)
+    rise = far[beside] - far[over]
+    goes_on = np.abs(rise) < _STEP
+    exits = goes_on & (gaps[beside] <= _TOUCHING)
+    crossings = exits & (gaps[beside] > -_CROSSING) & (gaps[over] < _CROSSING)
+    # Each pixel points at the next of its run, and the pointers leap on until all have reached the last.
+    onward = numbers[beside]
+    last = np.where(goes_on & (onward >= 0), onward, np.arange(len(over)))
+    last = (last + np.arange(len(_DIRECTIONS))[:, None] * len(over)).ravel()
+    while not np.array_equal(further := last[last], last):
+        last = further
+    last = last.reshape(beside.shape)
+    final = last % len(over)
+    lengths = np.abs(over[final] - over) / np.abs(_DIRECTIONS @ (width, 1)).clip(1)[:, None]
+    ends = (rise.take(last) <= -_STEP) & ((facing[final] > _GRAZING) | (lengths < _RIM))
+    return crossings.take(last).sum(axis=0), exits.take(last).sum(axis=0), ends.sum(axis=0)
+
+
+def between_neighbours(cut: Cut, inner: Surface, outer: Surface, steps: Array, pixel: float) -> Cut:
+    """Without what the clip does by driving one limb into another, which no garment could prevent."""
+    apart = np.linalg.norm(inner.centres[cut.inner] - outer.centres[cut.outer], axis=1)
+    slack = _radii(inner, cut.inner) + _radii(outer, cut.outer)
+    joints = inner.joints[inner.triangles[cut.inner, 0], 0], outer.joints[outer.triangles[cut.outer, 0], 0]
+    return cut.only((apart < _NEIGHBOURS * pixel + slack) & (steps[joints] <= _MAX_JOINT_STEPS))
+
+
+def _radii(surface: Surface, triangles: Array) -> Array:
+    spokes = surface.points[surface.triangles[triangles]] - surface.centres[triangles, None]
+    radii: Array = np.linalg.norm(spokes, axis=2).max(axis=1)
+    return radii
