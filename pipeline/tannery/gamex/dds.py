@@ -1,4 +1,4 @@
-"""DirectDraw Surface files with mipmaps, for MSFT_texture_dds. Pillow compresses each level."""
+"""DirectDraw Surface files with mipmaps, for MSFT_texture_dds. Pillow compresses the colours."""
 
 from __future__ import annotations
 
@@ -21,6 +21,9 @@ _FLAGS = 0x1 | 0x2 | 0x4 | 0x1000 | 0x20000 | 0x80000
 _HAS_FOUR_CC = 0x4
 # A complex surface: a texture with mipmaps.
 _CAPS = 0x8 | 0x1000 | 0x400000
+_ALPHA_CODES = np.array([0, 2, 3, 4, 5, 6, 7, 1], np.uint64)
+# Pillow cuts colours down to 5, 6 and 5 bits. After this, that gives the nearest value.
+_ROUNDING = [int(value * (256 - step) / 255 + step / 2) for step in (8, 4, 8) for value in range(256)]
 
 
 def encode_dds(levels: Sequence[Array], has_alpha: bool) -> bytes:
@@ -37,13 +40,26 @@ def _compressed(level: Array, code: str) -> bytes:
     import PIL.Image
 
     height, width = level.shape[:2]
-    # A copy in whole blocks. DXT1 would make clear texels black.
     level = np.pad(level, ((0, -height % BLOCK), (0, -width % BLOCK), (0, 0)), "edge")
-    if code == "DXT1":
-        level[..., 3] = 255
-    PIL.Image.fromarray(level).save(stream := io.BytesIO(), "DDS", pixel_format=code)
+    colors = PIL.Image.fromarray(level).convert("RGB").point(_ROUNDING)
+    colors.save(stream := io.BytesIO(), "DDS", pixel_format=code)
     data = stream.getvalue()
     # An older Pillow ignores the format that it is asked for.
     if _HEADER.unpack_from(data)[10] != code.encode():
         raise TanneryError(f"Pillow {PIL.__version__} cannot compress textures", fix="Update it to 11.2.1.")
-    return data[_HEADER.size :]
+    if code == "DXT1":
+        return data[_HEADER.size :]
+    blocks = np.frombuffer(data, "<u8", offset=_HEADER.size).reshape(-1, 2).copy()
+    blocks[:, 0] = _alpha_blocks(level[..., 3])
+    return blocks.tobytes()
+
+
+def _alpha_blocks(alpha: Array) -> Array:
+    """Eight steps between each block's extremes. Pillow's own use four, which frays cut-outs."""
+    texels = alpha.reshape(len(alpha) // BLOCK, BLOCK, -1, BLOCK).transpose(1, 3, 0, 2).reshape(BLOCK**2, -1)
+    high, low = texels.max(axis=0), texels.min(axis=0)
+    steps = ((high - texels) * (np.float32(7) / np.maximum(high - low, 1)) + 0.5).astype(np.uint8)
+    blocks: Array = high.astype(np.uint64) | low.astype(np.uint64) << np.uint64(8)
+    for place, row in enumerate(steps):
+        blocks |= _ALPHA_CODES[row] << np.uint64(16 + 3 * place)
+    return blocks
