@@ -17,6 +17,7 @@ from tannery.model import Array, Image
 from tannery.model.material import sniff_format
 from tannery.project import paths
 from tannery_blender import rna
+from tannery_blender.journal import is_retired
 from tannery_blender.scratch import NAME
 
 # Blender's own name for each colour space, and then those in a studio's ACES configuration.
@@ -68,7 +69,7 @@ def write_image(source: Image, is_color: bool, alpha_is_data: bool = False) -> A
 
     Unless `alpha_is_data`, Blender darkens the colours by their alpha.
     """
-    for image in rna.data.images:
+    for image in (image for image in rna.data.images if not is_retired(image)):
         fits = (
             image.type == "IMAGE" and image.source == "FILE" and image.colorspace_settings.is_data != is_color
         )

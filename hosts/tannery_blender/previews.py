@@ -88,6 +88,10 @@ def _discard(preview: Any, journal: Journal) -> None:
         notify("warning", f"'{preview.name}' was edited, so it stays among the scene's materials, unused.")
     else:
         retire_material(preview, journal)
+        # Each step of a slider over texture layers packs a new image.
+        for image in _images(preview):
+            if image.packed_file and not image.use_fake_user:
+                journal.retire(image)
 
 
 def _is_edited(preview: Any) -> bool:
@@ -96,8 +100,12 @@ def _is_edited(preview: Any) -> bool:
 
 
 def _painted(material: Any) -> set[Any]:
+    return {image for image in _images(material) if image.is_dirty}
+
+
+def _images(material: Any) -> set[Any]:
     nodes = material.node_tree.nodes if material and material.node_tree else ()
-    return {node.image for node in nodes if node.type == "TEX_IMAGE" and node.image and node.image.is_dirty}
+    return {node.image for node in nodes if node.type == "TEX_IMAGE" and node.image}
 
 
 def _look(material: Any) -> str:

@@ -32,6 +32,15 @@ def test_a_saved_scene_shows_the_shape_and_has_nothing_to_export(bench, bpy, hou
     assert bench.export() == []
 
 
+def test_undo_takes_a_shape_back(bench, bpy, house, monkeypatch):
+    monkeypatch.setattr("tannery_blender.rna.BACKGROUND", False)
+    bpy.ops.ed.undo_push(message="Shaped")
+    shape(bench, bench.node("House"), 2)
+    bpy.ops.ed.undo()
+    assert shows(bench, bench.node("House"), 1)
+    assert bench.export() == []
+
+
 def test_a_new_shape_key_starts_from_the_neutral_mesh(bench, bpy, house):
     house.shape_key_add()
     key = house.shape_key_add(name="Lift", from_mix=True)

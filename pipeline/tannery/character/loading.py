@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tannery.assets import capture, lod_editing
 from tannery.assets.importer import Importer
 from tannery.assets.scene import Scene, SceneAsset
 from tannery.character.scene_preview import ShownPart, shown_parts
 from tannery.character.showing import Showing, show_plain
-from tannery.character.workshop import Workshop
 from tannery.dcc_helpers import Host, Node
 from tannery.model.fingerprint import fingerprint
 from tannery.project.notifications import notify
 from tannery.wolfskin import Solution
+
+if TYPE_CHECKING:
+    from tannery.character.workshop import Workshop
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,15 @@ class _Loaded:
     parts: dict[Path, ShownPart]
 
 
-_workshop = Workshop()
 _last: _Loaded | None = None
+
+
+@functools.cache
+def _workshop() -> Workshop:
+    """One for the session. Imported late, so that the other console functions need not wait for SciPy."""
+    from tannery.character.workshop import Workshop
+
+    return Workshop()
 
 
 def load_solution(scene: Scene, solution: Solution, neutral: bool = False) -> list[Path]:
@@ -41,7 +52,7 @@ def load_solution(scene: Scene, solution: Solution, neutral: bool = False) -> li
         sliding = last if last and _only_sliders_moved(last, scene, solution, neutral) else None
         if not sliding:
             _swap_parts(scene, wanted)
-        parts = {} if neutral else shown_parts(_workshop, solution)
+        parts = {} if neutral else shown_parts(_workshop(), solution)
         if sliding:
             _slide(scene, parts, sliding.parts)
         else:
@@ -60,14 +71,14 @@ def _only_sliders_moved(last: _Loaded, scene: Scene, solution: Solution, neutral
     return (
         last.host is scene.host
         and last.solution.sliders != solution.sliders
-        and (before, last.neutral, last.nodes) == (after, neutral, scene.nodes.keys())
+        and (before, last.neutral, last.nodes) == (after, neutral, frozenset(scene.nodes))
         and last.digests == _digests(scene)
     )
 
 
 def _digests(scene: Scene) -> dict[Path, str | None]:
     paths = {record.path for record in scene.records.values()}
-    return dict(zip(paths, _workshop.shelf.digests.of(*paths), strict=True))
+    return dict(zip(paths, _workshop().shelf.digests.of(*paths), strict=True))
 
 
 def _swap_parts(scene: Scene, wanted: list[Path]) -> None:

@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tannery.character.subparts import placed_levels
-from tannery.character.workshop import PartPreview, Preview, Workshop
 from tannery.errors import TanneryError, as_tannery_error
 from tannery.geometry.transforms import inverse
 from tannery.model import Array, Asset, Mesh
 from tannery.project.notifications import notify
 from tannery.wolfskin import Override, Solution, SolvedMesh
 from tannery.wolfskin.layers import TextureLayer
+
+if TYPE_CHECKING:
+    from tannery.character.workshop import PartPreview, Preview, Workshop
 
 
 @dataclass(frozen=True, eq=False)
