@@ -50,7 +50,7 @@ class Digests:
 
     def of(self, *paths: Path | None) -> tuple[str | None, ...]:
         """None for a file that is not there."""
-        return tuple(path and self._digest(path) for path in paths)
+        return tuple(self._digest(path) if path else None for path in paths)
 
     def _digest(self, path: Path) -> str | None:
         try:

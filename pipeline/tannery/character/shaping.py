@@ -23,7 +23,7 @@ class Target:
 
 def targets_of(figure: Figure, morphs: Sequence[str]) -> list[Target]:
     """Engines take weights from 0 to 1, so a slider with two sides needs two."""
-    targets = []
+    targets: list[Target] = []
     for name in dict.fromkeys(morphs):
         start = figure.setting(figure.weights({name: 0.0}))
         slider = figure.sliders[name]

@@ -144,7 +144,7 @@ class Workshop:
             return self._joint_offsets.get(key, lambda: self._body(skins).joint_offsets(skeleton, effect))
 
         def stance() -> Stance | None:
-            return self._stances.get(assets, lambda: skeleton and Stance.of(assets, skeleton))
+            return self._stances.get(assets, lambda: Stance.of(assets, skeleton) if skeleton else None)
 
         return Figure(solution, skeleton, joint_offsets, stance, self.shelf.digests)
 
