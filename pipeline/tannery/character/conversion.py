@@ -12,10 +12,13 @@ import numpy as np
 from tannery import gamex
 from tannery.assets.engine_images import open_image
 from tannery.character.lods import at_level, with_named_levels
+from tannery.character.merging.surfaces import MAPS, texture_of
+from tannery.character.pixels import Sampler
 from tannery.dcc_helpers.headless import convert_image, run_in_blender
 from tannery.geometry.color import to_linear, to_srgb
 from tannery.geometry.editing import transformed
 from tannery.geometry.skinning import world_matrices
+from tannery.geometry.topology import face_normals, face_starts
 from tannery.geometry.transforms import inverse
 from tannery.model import Asset, Image, Material, Piece, Weights
 from tannery.project.files import write_atomically
@@ -40,6 +43,8 @@ def converted(character: Asset, output: Path) -> dict[Path, bytes]:
     character = replace(character, pieces=tuple(pieces)).with_materials(_with_tint_in_texture)
     if output.suffix.lower() != ".fbx":
         character = _with_attachments_skinned(character)
+    else:
+        character = replace(character, pieces=tuple(map(_with_mean_surfaces, character.pieces)))
     with tempfile.TemporaryDirectory(prefix="tannery-", ignore_cleanup_errors=True) as scratch:
         source, folder = Path(scratch, "character" + gamex.SUFFIX), Path(scratch, "out")
         write_atomically(source, gamex.encode(character, source.parent))
@@ -70,6 +75,28 @@ def _with_tint_in_texture(material: Material) -> Material:
     return replace(
         material, values=values | {"DiffuseColor1": (1.0, 1.0, 1.0)}, textures=material.textures | shared
     )
+
+
+def _with_mean_surfaces(piece: Piece) -> Piece:
+    """FBX drops roughness and metal maps. Their factors alone would make a whole atlas rough metal."""
+    mesh, materials = piece.mesh, list(piece.materials)
+    for slot, material in enumerate(materials):
+        texture = material and texture_of(material, "surface")
+        if not material or not texture or not mesh or not mesh.uv_sets or not len(mesh.face_sizes):
+            continue
+        areas = np.linalg.norm(face_normals(mesh), axis=1)
+        areas *= (0 if mesh.face_materials is None else mesh.face_materials) == slot
+        uvs = mesh.uv_sets.get(texture.uv_set, next(iter(mesh.uv_sets.values())))
+        middles = np.add.reduceat(uvs, face_starts(mesh.face_sizes)) / mesh.face_sizes[:, None]
+        texels = Sampler(texture, False, (0, 0)).at(*np.nan_to_num(middles).T)
+        _, rough, metal, _ = np.average(texels, axis=0, weights=np.nan_to_num(areas) + 1e-20).tolist()
+        means = {
+            "Roughness": material.value("Roughness") * rough,
+            "Metallic": material.value("Metallic") * metal,
+        }
+        textures = {name: found for name, found in material.textures.items() if name not in MAPS["surface"]}
+        materials[slot] = replace(material, values=material.values | means, textures=textures)
+    return replace(piece, materials=tuple(materials))
 
 
 def _with_attachments_skinned(character: Asset) -> Asset:

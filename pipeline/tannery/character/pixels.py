@@ -155,17 +155,19 @@ class Sampler:
 
     def on_grid(self, u: Array, v: Array) -> Array:
         """(len(v), len(u), 4), which is the caller's to change."""
-        (a, b), (c, d) = self._matrix
-        left, top = self._texture.offset
-        if not self._texture.rotation:
-            columns, rows = self._taps(a * u + left, 0), self._taps(d * v + top, 1)
-            used, places = np.unique(rows[:2], return_inverse=True)
-            strip = np.take(self._pixels, used, axis=0)
-            lines = _mixed(lambda at: self._floats(np.take(strip, at, axis=1)), *columns)
-            above, below = places.reshape(2, -1)
-            return _mixed(lambda at: np.take(lines, at, axis=0), above, below, rows[2][:, None])
-        columns = self._taps(a * u + b * v[:, None] + left, 0)
-        rows = self._taps(c * u + d * v[:, None] + top, 1)
+        if self._texture.rotation:
+            return self.at(u, v[:, None])
+        (across, down), (left, top) = self._texture.scale, self._texture.offset
+        columns, rows = self._taps(across * u + left, 0), self._taps(down * v + top, 1)
+        used, places = np.unique(rows[:2], return_inverse=True)
+        strip = np.take(self._pixels, used, axis=0)
+        lines = _mixed(lambda at: self._floats(np.take(strip, at, axis=1)), *columns)
+        above, below = places.reshape(2, -1)
+        return _mixed(lambda at: np.take(lines, at, axis=0), above, below, rows[2][:, None])
+
+    def at(self, u: Array, v: Array) -> Array:
+        ((a, b), (c, d)), (left, top) = self._matrix, self._texture.offset
+        columns, rows = self._taps(a * u + b * v + left, 0), self._taps(c * u + d * v + top, 1)
         return _mixed(lambda y: _mixed(lambda x: self._floats(self._pixels[y, x]), *columns), *rows)
 
     def _floats(self, pixels: Array) -> Array:

@@ -98,7 +98,7 @@ def _factored(name: str, surfaces: list[Surface], cutoff: float) -> tuple[Factor
     # Brightness above 1 has to stay outside the image; and where no surface is metal, nor is the material.
     common = np.ones(4)
     if name == "emission":
-        common[:3] = factors[:, :3].max()
+        common[:3] = max(factors[:, :3].max(), 1)
     elif name == "surface":
         common[2] = factors[:, 2].any()
     rests = factors / np.where(common > 0, common, 1)
