@@ -25,7 +25,7 @@ _NEIGHBOURS = 38.0  # places further apart at rest were brought together by the 
 _MAX_JOINT_STEPS = 4  # as from a hand to the chest; a hand on a hip is no matter of fit
 _GRAZING = 0.45  # a surface that faces the eye less than this curves out of sight, and does not end
 _ALIGNED = 0.3  # layers face the same way
-_DIRECTIONS = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)])
+_DIRECTIONS = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)])  # in pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,9 @@ def find_cut(inner: Sight, outer: Sight) -> Cut | None:
         return None
     crossings, exits, ends = _follow(over, width, gaps, far, facing)
     normals = inner.normals[own] * np.sign(inner.normals[own, 2:])  # a hair card has two fronts
-    faulty = (crossings > 0) & (exits >= np.maximum(2, 3 * ends))
+    # Out on both sides along some line, and rarely an end. A lone crossing is a chance of the view.
+    faulty = (exits[::2] & exits[1::2]).any(axis=0) & (exits.sum(axis=0) >= 3 * ends.sum(axis=0))
+    faulty &= crossings.sum(axis=0) >= 2
     faulty &= gaps[over] * facing < _REACH
     faulty &= np.einsum("nd,nd->n", normals, outer.normals[hidden]) > _ALIGNED
     if not faulty.any():
@@ -68,7 +70,7 @@ def find_cut(inner: Sight, outer: Sight) -> Cut | None:
 
 
 def _follow(over: Array, width: int, gaps: Array, far: Array, facing: Array) -> tuple[Array, Array, Array]:
-    """In how many directions the outer part crosses the inner one, comes out in any way, and ends unseen."""
+    """(8, N) each: whether the outer part crosses the inner one, comes out in any way, or ends unseen."""
     numbers = np.full(len(gaps), -1)
     numbers[over] = np.arange(len(over))
     beside = (over + (_DIRECTIONS @ (width, 1))[:, None]).clip(0, len(gaps) - 1)
@@ -86,7 +88,7 @@ def _follow(over: Array, width: int, gaps: Array, far: Array, facing: Array) -> 
     final = last % len(over)
     lengths = np.abs(over[final] - over) / np.abs(_DIRECTIONS @ (width, 1)).clip(1)[:, None]
     ends = (rise.take(last) <= -_STEP) & ((facing[final] > _GRAZING) | (lengths < _RIM))
-    return crossings.take(last).sum(axis=0), exits.take(last).sum(axis=0), ends.sum(axis=0)
+    return crossings.take(last), exits.take(last), ends
 
 
 def between_neighbours(cut: Cut, inner: Surface, outer: Surface, steps: Array, pixel: float) -> Cut:

@@ -12,7 +12,7 @@ from tannery.character.audit.outfits import Outfit, Slots
 from tannery.character.audit.poses import REST, Pose, joint_steps, skin_matrices
 from tannery.character.audit.surfaces import Surface
 from tannery.character.audit.views import VIEWS, Sight, View, sight_of
-from tannery.model import Array
+from tannery.model import Array, Skeleton
 from tannery.project.tracking import Track, untracked
 
 
@@ -43,7 +43,7 @@ class Stage:
     def __init__(self, pose: Pose, work: Work) -> None:
         self._pose, self._work, self._view = pose, work, VIEWS[0]
         self._posed: dict[Surface, tuple[Array, Array]] = {}
-        self._steps: dict[Surface, Array] = {}
+        self._steps: dict[Skeleton | None, Array] = {}
         self._sights: dict[tuple[Surface, float], Sight] = {}
         self._cuts: dict[tuple[Surface, Surface, float], Cut | None] = {}
 
@@ -85,9 +85,9 @@ class Stage:
             cut = None
             if self._may_touch(inner, outer):
                 cut = find_cut(self.sight(inner, pixel), self.sight(outer, pixel))
-            if cut and inner not in self._steps:
-                self._steps[inner] = joint_steps(inner.skeleton or outer.skeleton)
-            self._cuts[key] = cut and between_neighbours(cut, inner, outer, self._steps[inner], pixel)
+            if (rig := inner.skeleton or outer.skeleton) not in self._steps:
+                self._steps[rig] = joint_steps(rig)
+            self._cuts[key] = cut and between_neighbours(cut, inner, outer, self._steps[rig], pixel)
         return self._cuts[key]
 
     def _may_touch(self, first: Surface, second: Surface) -> bool:

@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
+import numpy as np
+
 from tannery.character.audit import trials
 from tannery.character.audit.findings import Edit, Finding, Remedy, Side
 from tannery.character.audit.outfits import Fitter, Outfit
@@ -17,6 +19,8 @@ from tannery.wolfskin.catalog import Catalog
 from tannery.wolfskin.item import Item, Version
 from tannery.wolfskin.rules import best
 
+_MUCH = 1.5  # times the volume
+
 
 class Adviser:
     def __init__(self, library: Library, fitter: Fitter, findings: Sequence[Finding], limit: float) -> None:
@@ -24,13 +28,16 @@ class Adviser:
         self._clashes = {frozenset((finding.inner, finding.outer)) for finding in findings}
         self._catalog: Catalog | None = None
         self._names: set[str] = set()  # of the tags and regions suggested so far
+        self._new_tags: dict[
+            tuple[Side, bool], str
+        ] = {}  # so that one rule serves all that a hat clashes with
 
     def remedies(self, finding: Finding, outfit: Outfit) -> list[Remedy]:
         """`outfit` is that of the worst wearer."""
         is_skin = outfit.solution.meshes[finding.inner.slot].skin
         if is_skin and (hiding := self._hiding(finding, outfit)):
             return [hiding]
-        last = _mask(finding, outfit.solution) if is_skin else self._reject(finding, outfit.solution)
+        last = _mask(finding, outfit.solution) if is_skin else self._reject(finding, outfit)
         return [remedy for remedy in (self._pairing(finding, outfit), last) if remedy]
 
     def _hiding(self, finding: Finding, outfit: Outfit) -> Remedy | None:
@@ -60,21 +67,16 @@ class Adviser:
         )
         return Remedy("pairing", effect, tuple(edits))
 
-    def _reject(self, finding: Finding, solution: Solution) -> Remedy:
-        # The one that has another version to fall back on gives way, or else the inner one.
-        loser, winner = finding.inner, finding.outer
-        if not _fallback(solution, loser.slot) and _fallback(solution, winner.slot):
-            loser, winner = winner, loser
+    def _reject(self, finding: Finding, outfit: Outfit) -> Remedy:
+        solution, (loser, winner) = outfit.solution, _giving_way(finding, outfit)
         config, tags, edits = solution.trace.config, [], []
-        for side, other, name in (
-            (winner, loser, f"NoRoomFor_{loser.name}"),
-            (loser, winner, f"ClashesWith_{winner.name}"),
-        ):
+        for side, name in ((winner, f"Is_{winner.name}"), (loser, f"ClashesWith_{winner.name}")):
             item, version = _chosen(solution, side.slot)
-            # Both tags together must part no pair that is sound, so only one of them may reach other meshes.
-            if not (tag := self._fitting_tag(solution, side, other if side is loser else None)):
-                tag = self._new_name(name, self._tags(solution))
-                edits.append(Edit("tag", item.path, "Version", tag, version.line))
+            # The rule must part no pair that is sound, so only the loser's tag may reach other meshes.
+            if not (tag := self._fitting_tag(solution, side, winner if side is loser else None)):
+                if (key := (winner, side is loser)) not in self._new_tags:
+                    self._new_tags[key] = self._new_name(name, self._tags(solution))
+                edits.append(Edit("tag", item.path, "Version", tag := self._new_tags[key], version.line))
             tags.append(tag)
         rule = Rule("IfTagReject", winner.slot, tags[0], loser.slot, tags[1])
         edits.append(Edit("add", config.path, "Rules", _element(rule.kind, rule.attributes())))
@@ -105,6 +107,17 @@ class Adviser:
     def _new_name(self, wanted: str, taken: Collection[str]) -> str:
         self._names.add(name := unique_name(_word(wanted), {*taken, *self._names}))
         return name
+
+
+def _giving_way(finding: Finding, outfit: Outfit) -> tuple[Side, Side]:
+    """First the one with another version to fall back on; else the inner one, unless it is much larger."""
+
+    def rank(side: Side) -> tuple[bool, float]:
+        size = float(np.ptp(outfit.worn[side.slot].surface.points, axis=0).prod())
+        return not _fallback(outfit.solution, side.slot), size * (_MUCH if side is finding.outer else 1)
+
+    loser, winner = sorted((finding.inner, finding.outer), key=rank)
+    return loser, winner
 
 
 def _mask(finding: Finding, solution: Solution) -> Remedy:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +11,13 @@ from tannery.character.audit.measuring import Measure, Stage, Work, measure
 from tannery.character.audit.outfits import Fitter, Outfit, Slots
 from tannery.character.audit.poses import REST
 from tannery.character.audit.views import VIEWS
+from tannery.model import Array
 from tannery.wolfskin import Faces, SolvedMesh
 from tannery.wolfskin.solution import LostSubpart
 
 _BEHIND = 28  # pixels: the outer part, if it is this close behind, takes the place of what is removed
-_SAME_SHEET = 3
-_BARE_SHARE = 0.05  # of the cut's area may be bared in exchange for it
+_FACING = 0.6  # an outline has nothing behind it, and is judged from another side
+_MILLIMETRE = 0.001
 
 
 def changed(fitter: Fitter, outfit: Outfit, *meshes: SolvedMesh) -> Outfit:
@@ -37,34 +39,46 @@ def faces_to_pair(fitter: Fitter, outfit: Outfit, slots: Slots, worst: Measure, 
     neutral = fitter.surfaces(replace(solution, sliders={}), hiding=False)[inner.slot]
     if len(neutral.triangles) != len(outfit.worn[inner.slot].surface.triangles):
         return None
-    vertices = np.unique(neutral.triangles[worst.triangles])
-    heights, joints = neutral.points[vertices, 1], np.unique(neutral.joints[vertices, 0])
-    names = [neutral.skeleton.joints[joint] for joint in joints if neutral.skeleton and joints[0] >= 0]
+    heights, joints = neutral.points[neutral.triangles, 1], neutral.joints[neutral.triangles, 0]
+    used = np.unique(joints[worst.triangles])
+    needed = _needed(outfit, slots) * np.isin(joints, used).all(axis=1)
+    needed[:, worst.triangles] = 0
+    # From the middle of the cut down and up, as far as it goes but short of what has to stay.
+    middle, cut = np.median(heights[worst.triangles]), heights[worst.triangles]
+    is_low = heights.mean(axis=1) < middle
+    above = max(cut.min() - outfit.pixel, _stop(heights.min(axis=1), needed * is_low, limit))
+    below = min(cut.max() + outfit.pixel, -_stop(-heights.max(axis=1), needed * ~is_low, limit))
+    names = [neutral.skeleton.joints[joint] for joint in used if neutral.skeleton and used[0] >= 0]
     faces = Faces(
-        joints=tuple("".join("?" if letter in " ,[" else letter for letter in name) for name in names),
-        above=round(float(heights.min()) - outfit.pixel, 3),
-        below=round(float(heights.max()) + outfit.pixel, 3),
+        joints=tuple(re.sub(r"[\s,\[]", "?", name) for name in names),
+        above=round(float(above), 3),
+        below=round(float(below), 3),
     )
-    tried = changed(fitter, outfit, replace(inner, hidden=(*inner.hidden, LostSubpart("", faces))))
-    if inner.slot not in tried.worn or _bares(outfit, tried, slots, max(limit, _BARE_SHARE * worst.area)):
+    if above >= below:
         return None
-    return faces if area_left(tried, slots, worst) <= limit else None
+    tried = changed(fitter, outfit, replace(inner, hidden=(*inner.hidden, LostSubpart("", faces))))
+    return faces if inner.slot in tried.worn and area_left(tried, slots, worst) <= limit else None
 
 
-def _bares(before: Outfit, after: Outfit, slots: Slots, limit: float) -> bool:
-    """Whether some view at rest loses sight of the inner part where the outer one is not right behind."""
-    stage, (inner, outer) = Stage(REST, Work()), slots
+def _stop(heights: Array, needed: Array, limit: float) -> float:
+    """Going down, the height just before the triangles passed add up to over `limit` in some view."""
+    order = np.argsort(-heights)
+    over = np.flatnonzero(needed[:, order].cumsum(axis=1).max(axis=0) > limit / 2)
+    return float(heights[order[over[0]]]) + _MILLIMETRE if len(over) else -np.inf
+
+
+def _needed(outfit: Outfit, slots: Slots) -> Array:
+    """(views, T) the area of each inner triangle that is seen at rest with no outer part right behind it."""
+    stage, rows = Stage(REST, Work()), []
     for view in VIEWS:
         stage.look_from(view)
-        sight = stage.sight(before.worn[inner].surface, before.pixel)
-        pixels = np.argwhere(sight.triangles >= 0) + sight.corner
-        was = stage.depths(before, inner, pixels)
-        lost = stage.depths(after, inner, pixels) < was - _SAME_SHEET
-        faces, depths = (cover := stage.sight(before.worn[outer].surface, before.pixel)).at(pixels)
-        lost &= (depths < was) & ((depths < was - _BEHIND) | (cover.normals[faces, 2] < 0))
-        for slot in before.worn.keys() - set(slots):
-            if lost.any():
-                lost &= stage.depths(before, slot, pixels) <= was
-        if before.area_of(int(lost.sum())) > limit:
-            return True
-    return False
+        inner, outer = (stage.sight(outfit.worn[slot].surface, outfit.pixel) for slot in slots)
+        pixels = np.argwhere(inner.triangles >= 0) + inner.corner
+        (own, _), depths = inner.at(pixels), stage.depths(outfit, slots[0], pixels)
+        behind, outer_depths = outer.at(pixels)
+        needed = (outer_depths < depths - _BEHIND) | (outer.normals[behind, 2] < 0)
+        needed &= np.isfinite(depths) & (np.abs(inner.normals[own, 2]) > _FACING)
+        for slot in outfit.worn:
+            needed &= stage.depths(outfit, slot, pixels) <= depths
+        rows.append(np.bincount(own[needed], minlength=len(inner.normals)) * outfit.area_of(1))
+    return np.array(rows)
