@@ -144,17 +144,11 @@ class Figure:
         return follower, weights, arrays, self.consumed
 
     def on(self, shaped: Skeleton | None, asset: Asset) -> Asset:
-        """With its clips made to fit, and without the keys of shapes that sliders have consumed."""
-        clips = []
-        for clip in asset.clips:
-            tracks = (
-                track for track in clip.tracks if track.path != "shape" or track.shape not in self.consumed
-            )
-            clip = replace(clip, tracks=tuple(tracks))
-            if self.skeleton and shaped and shaped is not self.skeleton:
-                clip = refitted(clip, self.skeleton, shaped, self.stance())
-            clips.append(clip)
-        return replace(asset, skeleton=asset.skeleton and shaped, clips=tuple(clips))
+        """With its clips made to fit."""
+        if not (self.skeleton and shaped and asset.skeleton) or shaped is self.skeleton:
+            return replace(asset, skeleton=asset.skeleton and shaped)
+        clips = tuple(refitted(clip, self.skeleton, shaped, self.stance()) for clip in asset.clips)
+        return replace(asset, skeleton=shaped, clips=clips)
 
     def warn_of_missing_shapes(self, assets: Sequence[Asset], morphs: Sequence[str] = ()) -> None:
         meshes = [level.final_mesh for asset in assets for level in asset.levels() if level.final_mesh]

@@ -9,6 +9,7 @@ from tannery.character.deformation.applying import moved_mesh
 from tannery.character.figure import Figure, Setting
 from tannery.character.following import Follower
 from tannery.model import Asset, Piece, Shape
+from tannery.project.notifications import notify
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,21 +41,23 @@ def targets_of(figure: Figure, morphs: Sequence[str]) -> list[Target]:
 
 
 def shaped(figure: Figure, follower: Follower, setting: Setting, targets: Sequence[Target]) -> Asset:
-    """Without cages. At their default weights, the targets give just what baking would."""
+    """Without cages, and without consumed shapes and their keys.
+
+    At their default weights, the targets give just what baking would.
+    """
     offsets = figure.offsets(follower, setting)
     meshes = {placed.mesh: figure.own_shapes(placed, setting) for placed in follower.placed}
     for target in targets:
+        if any(target.name in mesh.shapes for mesh in meshes.values()):
+            cause = f"the morph target '{target.name}' replaces that shape of '{follower.asset.name}'"
+            notify("warning", figure.error(cause, "To keep both, rename the slider."))
         # No morph target can move a joint.
         start, end = (figure.offsets(follower, at, joints_move=False) for at in (target.start, target.end))
         for source, mesh in meshes.items():
-            if target.name in mesh.shapes:
-                cause = (
-                    f"'{follower.asset.name}' has a shape '{target.name}', as the morph target would be named"
-                )
-                raise figure.error(cause, "Rename the slider or the shape.")
             shape = Shape(end[source] - start[source], target.weight)
             offsets[source] -= target.weight * shape.deltas
-            meshes[source] = replace(mesh, shapes=mesh.shapes | {target.name: shape})
+            others = {name: own for name, own in mesh.shapes.items() if name != target.name}
+            meshes[source] = replace(mesh, shapes=others | {target.name: shape})
 
     def level(piece: Piece) -> Piece:
         if not (source := piece.final_mesh):
@@ -62,4 +65,10 @@ def shaped(figure: Figure, follower: Follower, setting: Setting, targets: Sequen
         mesh = meshes[source]
         return replace(piece, mesh=moved_mesh(mesh, offsets[source]), evaluated=None)
 
-    return replace(follower.asset, pieces=tuple(piece.with_levels(level) for piece in follower.asset.pieces))
+    pieces = tuple(piece.with_levels(level) for piece in follower.asset.pieces)
+    gone = figure.consumed | {target.name for target in targets}
+    clips = (
+        replace(clip, tracks=tuple(t for t in clip.tracks if t.path != "shape" or t.shape not in gone))
+        for clip in follower.asset.clips
+    )
+    return replace(follower.asset, pieces=pieces, clips=tuple(clips))

@@ -69,7 +69,7 @@ def trimmed(
 
     pieces = tuple(piece.with_meshes(lambda mesh: riding.get(mesh, mesh)) for piece in neutral.pieces)
     flags = {riding[mesh]: faces for mesh, faces in covered.items() if mesh in riding}
-    left = paired(replace(neutral, pieces=pieces), solved, flags)
+    left = paired(replace(shaped, pieces=pieces), solved, flags)
     return without_markings(replace(left, pieces=tuple(piece.with_levels(landed) for piece in left.pieces)))
 
 
