@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tannery.assets.binding import listed
 from tannery.character.deformation import map_file
 from tannery.character.deformation.baking import Baker
 from tannery.character.deformation.bitmap import point_uvs
@@ -64,19 +65,21 @@ class Bakery:
     def target(self, path: Path) -> Array:
         """The offsets to a reshaped copy, which has the body's faces or else its UVs."""
         target, offsets = SkinSurface([read_meshes(path)]), np.zeros_like(self._skin.surface.points)
-        found = False
+        missing = []
         for placed in self._skin.meshes:
             twins = [other for other in target.meshes if same_faces(placed.mesh, other.mesh)]
             twins = [other for other in twins if other.name == placed.name] or twins
             if twins:
                 # Of two eyes, the one that is on the same side.
                 moves = min((twin.points - placed.points for twin in twins), key=lambda own: abs(own).sum())
-                offsets[self._skin.points[placed]], found = moves, True
-            else:
-                found |= self._by_uvs(placed, target, path, offsets)
-        if not found:
+                offsets[self._skin.points[placed]] = moves
+            elif not self._by_uvs(placed, target, path, offsets):
+                missing.append(placed.name)
+        if len(missing) == len(self._skin.meshes):
             fix = "Reshape a copy of the body, and keep its UVs."
             raise TanneryError(f"it has neither the faces nor the UVs of {self._body.name}", path, fix=fix)
+        if missing:
+            notify("warning", f"{path}: it has nothing like {listed(missing)}, which the map will not move.")
         offsets[np.abs(offsets).max(axis=1) < WELD] = 0
         return offsets
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy.sparse.linalg import splu
 from scipy.spatial import KDTree
 
 from tannery.character.deformation.bitmap import Cage
+from tannery.character.deformation.change import Change
 from tannery.character.deformation.clearance import Clearance
 from tannery.character.deformation.legs import Legs
 from tannery.character.deformation.lookup import corrections
@@ -18,37 +18,20 @@ from tannery.character.deformation.markings import RIGID, ROBE, painted
 from tannery.character.deformation.nearest import WELD
 from tannery.character.deformation.rigid import rigid_offsets, trinkets
 from tannery.character.deformation.skin import SkinSurface
+from tannery.character.deformation.stretch import limited
 from tannery.character.deformation.surface import Placed, Sparse, Surface, islands, welded
+from tannery.geometry.topology import corner_edges
 from tannery.model import Array
 from tannery.wolfskin.solution import Fitting
 
-_LOOSENESS = 1.0  # cloth evens out the skin's movement over this many times its distance from it
-_ROBE_REACH = 0.06  # of the body's size, and a robe over this much more
+_LOOSENESS = 1.5  # cloth evens out the skin's movement over this many times its distance from it
+_ROBE_REACH = 0.05  # of the body's size, and a robe over this much more
 _STILL = 1e-5  # metres
 _MARGIN, _ROBE_MARGIN = 0.002, 0.008  # metres over the skin that cloth keeps, if it had them
 _MOST_LEVELLING = 0.006  # of the body's size
+# Of the body's size. A stored lookup that is nearer to the automatic one may just be from before an edit.
+_CORRECTION = 0.012
 _GRIP = 0.005  # of the body's size: a rigid part is held where it is within about this of its nearest
-
-
-@dataclass(frozen=True, eq=False)
-class Change:
-    """What one effect does to the body."""
-
-    offsets: Array  # (P, 3) of the skin
-    moved: Surface
-    cage: Cage | None = None
-    cage_offsets: Array | None = None
-
-    @cached_property
-    def reach(self) -> float:
-        return float(np.linalg.norm(self.offsets, axis=1).max())
-
-    @cached_property
-    def region(self) -> tuple[Array, Array]:
-        """The box around the faces that move."""
-        triangles = self.moved.triangles
-        points = self.moved.points[triangles[self.offsets.any(axis=1)[triangles].any(axis=1)].ravel()]
-        return points.min(axis=0, initial=np.inf), points.max(axis=0, initial=-np.inf)
 
 
 class Cloth:
@@ -56,6 +39,8 @@ class Cloth:
         """`source` bears the lookup: the mesh itself, or what the host's modifiers make it from."""
         self._skin, self._size = skin.surface, skin.surface.size
         self._surface, (self._points,) = welded([placed])
+        # Without the diagonals, which lean one way and would twist a hem.
+        self._edges = self._points[corner_edges(placed.mesh)]
         points = self._surface.points
         places = self._skin.nearest(points)
         self._heights = self._skin.heights(points, places)[0]
@@ -71,7 +56,7 @@ class Cloth:
                 entries = entries[KDTree(source.points).query(placed.points)[1]]
             own, entries = self._points[entries >= 0], entries[entries >= 0]
             places.triangles[own], places.weights[own] = chosen.triangles[entries], chosen.weights[entries]
-            self._by_hand[own] = True
+            self._by_hand[own] = chosen.distances[entries] > _CORRECTION * self._size
         self._carrier = self._skin.carrier(places)
         self._cage_carriers: dict[bytes, Sparse] = {}
         self.robe = self._robe_blend(legs, self._painted(placed, ROBE), how)
@@ -87,7 +72,12 @@ class Cloth:
         if self._is_skin:
             return np.asarray(self._stiffened(offsets)[self._points])
         if offsets.any():
-            offsets = self._stiffened(self._levelled(self._evened(offsets), change))
+            offsets = self._levelled(self._evened(offsets), change)
+            if change.cage_stretch > 1:
+                edges = self._surface.edges
+                hanging = edges[((self.robe > 0) & ~self._by_hand)[edges].all(axis=1)]
+                offsets = limited(self._surface.points, hanging, offsets, change.cage_stretch)
+            offsets = self._stiffened(offsets)
             offsets[np.abs(offsets).max(axis=1) < _STILL] = 0
         result: Array = self._cleared(offsets, change)[self._points]
         return result
@@ -156,12 +146,14 @@ class Cloth:
         if self._is_one_block:
             return offsets
         evened: Array = self._smoother.solve(offsets)
+        # Once alone would also shrink what is meant to grow.
+        evened += self._smoother.solve(offsets - evened)
         return evened
 
     @cached_property
     def _smoother(self) -> Sparse:
         points, count = self._surface.points, len(self._by_hand)
-        edges = np.r_[self._surface.edges, _stitches(self._surface)]
+        edges = np.r_[self._edges, _stitches(self._surface)]
         links = sparse.coo_matrix((np.ones(len(edges)), tuple(edges.T)), (count, count)).tocsr()
         links = (links + links.T).tocoo()
         lengths = np.linalg.norm(points[links.row] - points[links.col], axis=1) + 1e-3 * self._size

@@ -8,22 +8,19 @@ from functools import cached_property
 import numpy as np
 
 from tannery.character.deformation import map_file
-from tannery.character.deformation.cloth import Change, Cloth
+from tannery.character.deformation.change import Change, Shaping, change_of
+from tannery.character.deformation.cloth import Cloth
 from tannery.character.deformation.joints import joint_carrier
 from tannery.character.deformation.legs import Legs
 from tannery.character.deformation.markings import stored_lookup
 from tannery.character.deformation.skin import SkinSurface
-from tannery.character.deformation.sources import blaming
 from tannery.character.deformation.surface import Placed, Sparse, Surface, placed_meshes
 from tannery.character.subparts import placed_levels
-from tannery.errors import TanneryError
 from tannery.geometry.transforms import inverse
 from tannery.model import Array, Asset, Mesh, Skeleton
 from tannery.model.fingerprint import fingerprint
 from tannery.wolfskin.sliders import BlendShape, DeformationMap
 from tannery.wolfskin.solution import Fitting
-
-Shaping = BlendShape | DeformationMap
 
 
 class Body:
@@ -54,7 +51,7 @@ class Body:
         files = (effect.path, effect.robe) if isinstance(effect, DeformationMap) else ()
         stamps = [map_file.stamp(path) for path in files]
         if effect not in self._changes or self._changes[effect][0] != stamps:
-            self._changes[effect] = stamps, _change(self.skin, effect)
+            self._changes[effect] = stamps, change_of(self.skin, effect)
         return self._changes[effect][1]
 
     def joint_offsets(self, skeleton: Skeleton, effect: Shaping) -> Array:
@@ -67,22 +64,6 @@ class Body:
         moves = self._joint_carriers[key] @ change.offsets.astype(np.float32)
         offsets: Array = moves @ inverse(skeleton.transform)[:3, :3].T
         return offsets
-
-
-def _change(skin: SkinSurface, effect: Shaping) -> Change:
-    cage = cage_offsets = None
-    if isinstance(effect, BlendShape):
-        offsets = skin.shape_offsets(effect.name)
-    else:
-        with blaming(effect.path):
-            offsets = skin.bitmap_offsets(map_file.read(effect.path))
-        if effect.robe:
-            robe = map_file.read(effect.robe)
-            if not (cage := robe.cage):
-                fix = "Bake it from the robe's cage, with 'tannery dmap bake --robe'."
-                raise TanneryError("this is not a robe map", effect.robe, fix=fix)
-            cage_offsets = robe.offsets(cage.surface, cage.uvs)
-    return Change(offsets, Surface(skin.surface.points + offsets, skin.surface.triangles), cage, cage_offsets)
 
 
 class Fit:

@@ -24,7 +24,10 @@ def transferred_lookup(skin: SkinSurface, placed: Placed) -> Array:
 
 
 def corrections(skin: SkinSurface, placed: Placed) -> tuple[Array, Closest] | None:
-    """The vertices whose stored lookup is not the automatic one, and their places on the whole skin."""
+    """The vertices whose stored lookup is not the automatic one, and their places on the whole skin.
+
+    The distances are from the automatic places.
+    """
     stored = stored_lookup(placed.mesh)
     if stored is None or not len(stored):
         return None
