@@ -24,6 +24,7 @@ class Crossings:
     triangles: Array  # (N,)
     distances: Array  # (N,) from the point along the direction; negative behind it
     facing: Array  # (N,) whether the triangle's front looks along the direction
+    places: Array  # (N, 2) the weights of the triangle's second and third corners
 
 
 def spread_axes(count: int) -> Array:
@@ -35,7 +36,7 @@ def spread_axes(count: int) -> Array:
 
 def crossings(points: Array, corners: Array, direction: Array) -> Crossings:
     """For the whole lines through points (N, 3) along a unit `direction`, and finite triangles (T, 3, 3)."""
-    found = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0), np.zeros(0, bool))]
+    found = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0), np.zeros(0, bool), np.zeros((0, 2)))]
     if len(points) and len(corners):
         frame = _frame(direction)
         x, y, z = frame @ points.T
@@ -49,9 +50,9 @@ def crossings(points: Array, corners: Array, direction: Array) -> Crossings:
             dx, dy = x[rows] - xs[0][near], y[rows] - ys[0][near]
             u, v = dx * ux[near] + dy * uy[near], dx * vx[near] + dy * vy[near]
             met = np.flatnonzero((np.minimum(u, v) >= -_OVERLAP) & (u + v <= 1 + _OVERLAP))
-            rows, near = rows[met], near[met]
-            depths = zs[0][near] + u[met] * az[near] + v[met] * bz[near]
-            found.append((rows, near, depths - z[rows], areas[near] > 0))
+            rows, near, u, v = rows[met], near[met], u[met], v[met]
+            depths = zs[0][near] + u * az[near] + v * bz[near]
+            found.append((rows, near, depths - z[rows], areas[near] > 0, np.stack([u, v], axis=1)))
     return Crossings(*(np.concatenate(column) for column in zip(*found, strict=True)))
 
 

@@ -32,18 +32,20 @@ class Garment:
         sheer = frozenset(own.name for own in materials if not _is_opaque(overridden(own, overrides)))
         return Garment(part.asset, tuple(lost.faces for lost in part.solved.hidden), sheer)
 
-    def cloth(self, lod: int, joints: dict[str, int]) -> tuple[Array, Array]:
-        """(T, 3, 3) corners in the world, and (T, J + 1) the most that a corner follows each joint."""
+    def cloth(self, lod: int, joints: dict[str, int]) -> tuple[Array, Array, Array]:
+        """(T, 3) vertices, and their positions in the world (V, 3) and weights (V, J + 1)."""
         lost = hidden_faces(self.asset, self.lost)
-        corners, weights = [np.zeros((0, 3, 3))], [np.zeros((0, len(joints) + 1), np.float32)]
+        triangles, points = [np.zeros((0, 3), np.intp)], [np.zeros((0, 3))]
+        weights = [np.zeros((0, len(joints) + 1), np.float32)]
         for level in levels_at(self.asset, lod):
             mesh = level.placed.mesh
             slots = np.zeros_like(mesh.face_sizes) if mesh.face_materials is None else mesh.face_materials
             sheer = [slot for slot, name in enumerate(level.placed.materials) if name in self.sheer]
-            triangles = level.triangles[~(np.isin(slots, sheer) | lost.get(mesh, False))[level.faces]]
-            corners.append(level.points[triangles])
-            weights.append(level.weights(joints)[triangles].max(axis=1))
-        return np.concatenate(corners), np.concatenate(weights)
+            solid = ~(np.isin(slots, sheer) | lost.get(mesh, False))
+            triangles.append(sum(map(len, points)) + level.triangles[solid[level.faces]])
+            points.append(level.points)
+            weights.append(level.weights(joints))
+        return np.concatenate(triangles), np.concatenate(points), np.concatenate(weights)
 
 
 def _is_opaque(material: Material) -> bool:

@@ -30,6 +30,7 @@ class Cover:
     blocked: Array  # (N, 8) a bit for each axis along which it cannot be seen
     heights: Array  # (N,) of the cloth's outside above the skin: negative if it is sunk in, NaN for none
     within: Array  # (N,) whether it is in the garment, and will be in other poses
+    drifts: Array  # (N,) how far that cloth moves against the skin, where their weights differ
 
 
 def outlooks(normals: Array) -> Array:
@@ -39,11 +40,12 @@ def outlooks(normals: Array) -> Array:
 
 
 def cover(probes: Probes, garment: Garment, lod: int) -> Cover:
-    corners, weights = garment.cloth(lod, probes.joints)
+    vertices, positions, table = garment.cloth(lod, probes.rig.joints)
+    corners, weights = positions[vertices], table[vertices].max(axis=1)
     # A sleeve that hangs beside a hip, or a hem beside a hand, is elsewhere in the next pose. So only cloth
     # on the same joint or the next one covers skin, and only that on nearby joints is in the way of a look.
-    related = weights @ probes.kinship >= _FOLLOWS
-    nearby = weights @ np.linalg.matrix_power(probes.kinship, _NEARBY_JOINTS) > 0
+    related = weights @ probes.rig.kinship >= _FOLLOWS
+    nearby = weights @ np.linalg.matrix_power(probes.rig.kinship, _NEARBY_JOINTS) > 0
     loosest, deepest = _LOOSEST * probes.scale, _DEEPEST * probes.scale
     low, high = corners.min(axis=(0, 1), initial=np.inf), corners.max(axis=(0, 1), initial=-np.inf)
     in_reach = ((probes.points > low - loosest) & (probes.points < high + loosest)).all(axis=1)
@@ -61,19 +63,22 @@ def cover(probes: Probes, garment: Garment, lod: int) -> Cover:
         held[index, rows[counts & (heights > 0)]] = True
         own = counts & (upright[rows] == index) & (heights > -deepest) & (heights < loosest)
         outward = met.facing[own] == (slant[rows[own]] > 0)
-        layers.append((rows[own], met.triangles[own], heights[own], outward))
+        layers.append((rows[own], met.triangles[own], met.places[own], heights[own], outward))
     enough = _ENCLOSED * looking.sum(axis=0)
     blocked |= _behind_skin(probes, near, slants, looking & ~blocked & (blocked.sum(axis=0) > enough))
-    result = Cover(
-        near, np.packbits(blocked.T, axis=1), np.full(len(near), np.nan), held.sum(axis=0) > enough
-    )
 
-    rows, triangles, heights, outward = (np.concatenate(column) for column in zip(*layers, strict=True))
+    rows, triangles, places, heights, outward = (
+        np.concatenate(column) for column in zip(*layers, strict=True)
+    )
     outer = np.flatnonzero(outward != _is_inside_out(rows, heights, outward))
     # The lowest layer above the skin, or else the highest one below.
     best = outer[_firsts(rows[outer], np.where(heights > 0, heights, loosest - heights)[outer])]
     rows, triangles, heights = rows[best], triangles[best], heights[best]
-    result.heights[rows] = heights
+    places = np.c_[1 - places[best].sum(axis=1), places[best]]
+    differences = np.einsum("nk,nkj->nj", places, table[vertices[triangles]]) - probes.weights[near[rows]]
+    within, bits = held.sum(axis=0) > enough, np.packbits(blocked.T, axis=1)
+    result = Cover(near, bits, np.full(len(near), np.nan), within, np.zeros(len(near)))
+    result.heights[rows], result.drifts[rows] = heights, probes.rig.drifts(points[rows], differences)
     result.within[rows] |= (weights[triangles, joint[rows]] >= _FOLLOWS) | (heights <= 0)
     return result
 
@@ -91,7 +96,7 @@ def _behind_skin(probes: Probes, near: Array, slants: Array, chinks: Array) -> A
         met = crossings(probes.points[near[asked]], corners, axis)
         rows = asked[met.points]
         ahead = met.distances * np.sign(slant[rows]) > _TOUCHING * probes.scale
-        related = probes.kinship[joints[met.triangles], probes.joint[near[rows]]] > 0
+        related = probes.rig.kinship[joints[met.triangles], probes.joint[near[rows]]] > 0
         filled[index, rows[ahead & related]] = True
     return filled
 

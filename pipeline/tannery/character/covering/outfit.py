@@ -12,9 +12,9 @@ from tannery.model import Array
 
 _MARGIN = 0.03  # of skin that stays beyond what can be seen
 _OVERLAP = 0.02  # and within the edge of a garment, in case it parts from the next one
-# Skin that stays is kept this far below the cloth: little at a hem, where a dent would show, and more within.
-_CLEARANCE_AT_HEM, _CLEARANCE, _CLEARANCE_SLOPE = 0.001, 0.01, 0.3
-_SPECK = 1e-4  # square metres
+_CLEARANCE, _CLEARANCE_AT_HEM = 0.008, 0.001  # of skin that stays, below the cloth
+_SLOPE, _DEEPEST_DENT = 0.4, 0.022
+_SPECK = 3e-5  # square metres
 _GLIMPSE = 0.25
 _ENCLOSED = 0.6  # the share of a patch's border that is under cloth, if the patch pokes through
 
@@ -25,12 +25,11 @@ def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Arr
     `masked` (P,) are those that painted masks have dealt with.
     """
     blocked = np.zeros((len(probes), len(AXES) // 8), np.uint8)
-    under, sunk, heights = masked.copy(), np.zeros(len(probes), bool), np.full(len(probes), np.inf)
+    under, sunk = masked.copy(), np.zeros(len(probes), bool)
     for cover in covers:
         blocked[cover.probes] |= cover.blocked
         under[cover.probes] |= cover.heights > 0
         sunk[cover.probes] |= cover.heights <= 0
-        heights[cover.probes] = np.fmin(heights[cover.probes], cover.heights)
     poking = _poking(probes, sunk & ~under, under)
     in_view = (outlooks(probes.normals) & ~np.unpackbits(blocked, axis=1).view(bool)).mean(axis=1)
     seen = _noticed(probes, in_view * ~(poking | masked), ~(under | poking))
@@ -42,11 +41,19 @@ def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Arr
         within = np.zeros(len(probes), bool)
         within[cover.probes] = cover.within
         well_within |= probes.distances_to(~within, within & unseen, overlap) >= overlap
-    inward = probes.distances_to(~covered, covered, _CLEARANCE / _CLEARANCE_SLOPE * probes.scale)
-    clearance = np.minimum(
-        _CLEARANCE_AT_HEM * probes.scale + _CLEARANCE_SLOPE * inward, _CLEARANCE * probes.scale
-    )
-    return unseen & well_within, np.where(covered, np.maximum(clearance - heights, 0), 0)
+    return unseen & well_within, _depths(probes, covers, covered)
+
+
+def _depths(probes: Probes, covers: Sequence[Cover], covered: Array) -> Array:
+    """Skin sinks just below the cloth at a hem, where a dent would show, and further within."""
+    scale, depths = probes.scale, np.zeros(len(probes))
+    inward = probes.distances_to(~covered, covered, _DEEPEST_DENT / _SLOPE * scale)
+    dents = _CLEARANCE_AT_HEM * scale + _SLOPE * inward
+    for cover in covers:
+        poke = np.maximum(-cover.heights, 0)
+        wanted = np.minimum(_CLEARANCE * scale + cover.drifts - cover.heights, poke + dents[cover.probes])
+        depths[cover.probes] = np.fmax(depths[cover.probes], wanted)
+    return depths * covered
 
 
 def _poking(probes: Probes, sunk: Array, under: Array) -> Array:

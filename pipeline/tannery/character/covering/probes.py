@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tannery.character.covering.levels import Level, levels_at
-from tannery.geometry.skinning import rest_matrices
+from tannery.character.covering.rig import Rig
 from tannery.geometry.topology import edge_keys, edges_of_keys
-from tannery.geometry.transforms import normalized, transform_points
+from tannery.geometry.transforms import normalized
 from tannery.model import Array, Asset
 
 # Every length in this package is in metres on a person of this height, and scales with the character.
@@ -44,22 +44,24 @@ class Probes:
 
     def __init__(self, skins: Sequence[Asset], lod: int) -> None:
         levels = [(owner, level) for owner, skin in enumerate(skins) for level in levels_at(skin, lod)]
-        self.scale = _size(skins) / _HEIGHT
-        self.joints, self.kinship = _family(skins)
+        self.rig = Rig(skins)
+        self.scale = _size(skins, self.rig) / _HEIGHT
         self.sheets: list[Sheet] = []
-        points, joints, links, samples = [np.zeros((0, 3))], [np.zeros(0, np.intp)], [], []
+        points, tables = [np.zeros((0, 3))], [np.zeros((0, len(self.rig.kinship)), np.float32)]
+        links, samples = [], []
         for _, level in levels:
-            first = sum(map(len, points))
+            first, table = sum(map(len, points)), level.weights(self.rig.joints)
             numbers, triangles, weights, pairs = _samples(level, _SPACING * self.scale)
             added = numbers >= len(level.points)
-            around, strongest = level.triangles[triangles[added]], level.weights(self.joints).argmax(axis=1)
-            points += [level.points, np.einsum("sk,skd->sd", weights[added], level.points[around])]
-            joints += [strongest, strongest[around[np.arange(len(around)), weights[added].argmax(axis=1)]]]
+            around, shares = level.triangles[triangles[added]], weights[added]
+            points += [level.points, np.einsum("sk,skd->sd", shares, level.points[around])]
+            tables += [table, np.einsum("sk,skj->sj", shares.astype(np.float32), table[around])]
             links.append(first + numbers[pairs])
             samples.append((first + np.arange(len(level.points)), first + numbers, triangles, weights))
         kept, welded = _welded(np.concatenate(points), _WELD * self.scale)
         self.points: Array = np.concatenate(points)[kept]
-        self.joint: Array = np.concatenate(joints)[kept]  # the one that each follows most
+        self.weights: Array = np.concatenate(tables)[kept]
+        self.joint: Array = self.weights.argmax(axis=1)  # the one that each follows most
         pairs = welded[np.concatenate([np.zeros((0, 2), np.intp), *links])]
         self.links: Array = edges_of_keys(np.unique(edge_keys(pairs)))
         for (owner, level), (vertices, numbers, triangles, weights) in zip(levels, samples, strict=True):
@@ -90,26 +92,10 @@ class Probes:
         return sums
 
 
-def _size(skins: Sequence[Asset]) -> float:
+def _size(skins: Sequence[Asset], rig: Rig) -> float:
     """With the joints, since the skin may be only a head. The same for every LOD."""
-    points = [level.points for skin in skins for level in levels_at(skin, 0)]
-    for skeleton in (skin.skeleton for skin in skins if skin.skeleton):
-        points.append(transform_points(skeleton.transform, rest_matrices(skeleton)[:, :3, 3]))
-    joined = np.concatenate([np.zeros((0, 3)), *points])
-    return (float(np.ptp(joined, axis=0).max()) if len(joined) else 0.0) or _HEIGHT
-
-
-def _family(skins: Sequence[Asset]) -> tuple[dict[str, int], Array]:
-    """The joints' numbers, and (J + 1, J + 1) ones for each with itself, its parent and its children."""
-    joints: dict[str, int] = {}
-    pairs = []
-    for skeleton in (skin.skeleton for skin in skins if skin.skeleton):
-        numbers = [joints.setdefault(name, len(joints)) for name in skeleton.joints]
-        pairs += [(numbers[child], numbers[up]) for child, up in enumerate(skeleton.parents) if up >= 0]
-    kinship = np.eye(len(joints) + 1, dtype=np.float32)
-    for child, parent in pairs:
-        kinship[child, parent] = kinship[parent, child] = 1
-    return joints, kinship
+    points = np.concatenate([rig.pivots, *(level.points for skin in skins for level in levels_at(skin, 0))])
+    return (float(np.ptp(points, axis=0).max()) if len(points) else 0.0) or _HEIGHT
 
 
 def _samples(level: Level, spacing: float) -> tuple[Array, Array, Array, Array]:

@@ -17,6 +17,7 @@ from tannery.character.covering.outfit import dressed
 from tannery.character.covering.probes import Probes
 from tannery.character.covering.sheets import cage_faces, vertex_tucks
 from tannery.character.part import Part
+from tannery.character.store import Store
 from tannery.errors import TanneryError
 from tannery.model import Array, Asset, Mesh
 from tannery.project.files import file_digest
@@ -43,7 +44,8 @@ class Coverage:
     Parts come whole and neutral. The arrays that it gives are not to be changed.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, store: Store | None = None) -> None:
+        self._store = store or Store()
         self._probes = functools.lru_cache(16)(Probes)
         self._cover = functools.lru_cache(512)(self._new_cover)
         self._painted = functools.lru_cache(128)(self._new_painted)
@@ -68,7 +70,8 @@ class Coverage:
         return {part.solved.slot: result for part, result in zip(skins, results, strict=True)}
 
     def _new_cover(self, skins: _Skins, lod: int, garment: Garment) -> Cover:
-        return cover(self._probes(skins, lod), garment, lod)
+        key = ("cover", skins, lod, garment)
+        return Cover(**self._store.get(key, lambda: vars(cover(self._probes(skins, lod), garment, lod))))
 
     def _new_painted(self, skins: _Skins, lod: int, mask: _Mask) -> list[Array]:
         return painted_faces(self._probes(skins, lod), mask.path)
