@@ -60,7 +60,7 @@ def write_dna(project: Project, weight: float) -> Path:
 
 
 def with_tannery(project: Project, weight: float, hiding: bool, workshop: Workshop | None = None) -> None:
-    """Without a workshop, nothing is remembered from before."""
+    """Without a workshop it is a new one, as for `tannery build`, with only what the disk cache has."""
     if workshop is None:
         pixels.forget()
     dna = write_dna(project, weight)
@@ -68,6 +68,11 @@ def with_tannery(project: Project, weight: float, hiding: bool, workshop: Worksh
     write_character(
         project, finish(character, project.settings, merge=True), project.root / "out" / "Ann.glb"
     )
+
+
+def first_ever(project: Project, weight: float, hiding: bool) -> None:
+    os.environ["TANNERY_CACHE"] = tempfile.mkdtemp(dir=project.root)
+    with_tannery(project, weight, hiding)
 
 
 def with_blender(project: Project, files: list[Path]) -> None:
@@ -118,12 +123,11 @@ def main() -> None:
         workshop, weights = Workshop(), (0.5 + step / 1000 for step in itertools.count())
         cases: dict[str, Callable[[], None]] = {
             "Blender: import, join and export": lambda: with_blender(project, files),
-            "Cold, the same work: no hiding or shaping": lambda: with_tannery(project, 0, False),
-            "Cold, with hiding": lambda: with_tannery(project, 0, True),
-            "Cold, with hiding and shaping": lambda: with_tannery(project, 0.5, True),
-            "Warm, with both, after a slider moved": lambda: with_tannery(
-                project, next(weights), True, workshop
-            ),
+            "Cold, the same work: no hiding or shaping": lambda: first_ever(project, 0, False),
+            "Cold, with hiding": lambda: first_ever(project, 0, True),
+            "Cold, with hiding and shaping": lambda: first_ever(project, 0.5, True),
+            "Another weight, with fits cached on disk": lambda: with_tannery(project, next(weights), True),
+            "Another weight, warm in memory": lambda: with_tannery(project, next(weights), True, workshop),
         }
         with quiet():
             # The first round loads the code, and warms the workshop.

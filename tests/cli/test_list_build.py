@@ -97,7 +97,7 @@ def test_only_what_changed_is_built_again(studio, build, cli, monkeypatch):
         (lambda: wear(studio, "Cy"), ["Cy"]),
         ((root / "out/Bob.glb").unlink, ["Bob"]),
         (lambda: save(studio, Asset("Rig", skeleton=skeleton)), everyone),
-        (lambda: monkeypatch.setattr(build_inputs, "_tannery", lambda: ["99.0"]), everyone),
+        (lambda: monkeypatch.setattr(build_inputs, "code_version", lambda: ["99.0"]), everyone),
         (lambda: next(root.glob(".tannery/lists/*/records.json")).write_text("[]"), everyone),
     ]:
         change()

@@ -10,6 +10,7 @@ from pathlib import Path
 from tannery import gamex
 from tannery.assets.clip_shares import clips_of, for_piece, joined_clips
 from tannery.character.conversion import converted
+from tannery.character.store import Store
 from tannery.character.workshop import Workshop
 from tannery.errors import TanneryError
 from tannery.model import Asset, Clip, Piece
@@ -32,7 +33,7 @@ def assemble(
     """Every part as `Workshop.parts` has it, in one asset with its images inside."""
     if not solution.meshes:
         raise TanneryError("it shows no mesh", dna, fix="See why with 'tannery solve --explain'.")
-    workshop = workshop or Workshop()
+    workshop = workshop or Workshop(store=Store.of_user())
     parts = [(part.solved.path, part.asset) for part in workshop.parts(solution, morphs, hiding)]
     parts += zip(clip_files, workshop.clips(solution, clip_files), strict=True)
     skeleton = next((part.skeleton for _, part in parts if part.skeleton), None)

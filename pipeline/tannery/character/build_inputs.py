@@ -30,7 +30,7 @@ class BuildInputs:
     def fingerprint(self, solution: Solution, *options: object) -> str:
         """A path, wherever it stands, counts with its content and with that of the files it links to."""
         # Not the DNA's parameters: those that a mesh uses are in its overrides.
-        return fingerprint([_tannery(), self._described([solution.meshes, solution.sliders, options])])
+        return fingerprint([code_version(), self._described([solution.meshes, solution.sliders, options])])
 
     def _described(self, value: object) -> object:
         if isinstance(value, Path):
@@ -51,7 +51,7 @@ class BuildInputs:
 
 
 @functools.cache
-def _tannery() -> list[str | None]:
+def code_version() -> list[str | None]:
     """With its code, since a studio that runs a checkout updates that without a new version."""
     try:
         version = importlib.metadata.version("tannery")

@@ -16,6 +16,7 @@ from tannery.character.build_inputs import BuildInputs
 from tannery.character.list_records import Built, Records
 from tannery.character.list_sheet import update_sheet
 from tannery.character.merging.finishing import finish
+from tannery.character.store import Store
 from tannery.character.workshop import Workshop
 from tannery.errors import TanneryError, as_tannery_error
 from tannery.geometry.skinning import world_matrices
@@ -164,7 +165,7 @@ def _require_buildable(entry: Entry, namesake: Entry, path: Path) -> None:
 
 def _build(task: _Task) -> tuple[bytes, float, float]:
     """The file, and the character's width and height."""
-    _worker.workshop = workshop = _worker.workshop or Workshop()
+    _worker.workshop = workshop = _worker.workshop or Workshop(store=Store.of_user())
     solution = Library(task.project).solve(task.dna)
     character = assemble(
         task.dna, solution, task.clips, morphs=task.morphs, hiding=task.hiding, workshop=workshop

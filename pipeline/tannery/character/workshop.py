@@ -17,6 +17,7 @@ from tannery.character.part import Part
 from tannery.character.shaping import shaped, targets_of
 from tannery.character.shelf import Shelf, with_materials
 from tannery.character.stance import Stance
+from tannery.character.store import Store
 from tannery.character.subparts import lost_faces
 from tannery.character.trimming import either, trimmed
 from tannery.model import Array, Asset, Mesh, Skeleton
@@ -49,9 +50,10 @@ class Preview:
 class Workshop:
     """For one thread at a time. Each step keeps its last `capacity` results; a changed file is read again."""
 
-    def __init__(self, capacity: int = 64) -> None:
+    def __init__(self, capacity: int = 64, store: Store | None = None) -> None:
+        self._store = store or Store()
         self.shelf = Shelf(capacity)
-        self._coverage = Coverage()
+        self._coverage = Coverage(self._store)
         self._covered: Memo[tuple[BySlot, BySlot]] = Memo(capacity)
         self._followers: Memo[Follower] = Memo(capacity)
         self._shaped: Memo[Asset] = Memo(capacity)
@@ -164,7 +166,9 @@ class Workshop:
 
     def _follower(self, part: Part, whole: Sequence[Part]) -> Follower:
         asset, how, skins = part.asset, part.solved.fit, _skins(whole)
-        return self._followers.get((asset, how, skins), lambda: Follower(self._body(skins), asset, how))
+        return self._followers.get(
+            (asset, how, skins), lambda: Follower(self._body(skins), asset, how, self._store, skins)
+        )
 
     def _body(self, skins: tuple[Asset, ...]) -> Body:
         return self._bodies.get(skins, lambda: Body(skins))
