@@ -153,7 +153,7 @@ class Cloth:
     @cached_property
     def _smoother(self) -> Sparse:
         points, count = self._surface.points, len(self._by_hand)
-        edges = np.r_[self._edges, _stitches(self._surface)]
+        edges = np.r_[self._edges, _stitches(self._surface, self._carrier @ self._skin.normals)]
         links = sparse.coo_matrix((np.ones(len(edges)), tuple(edges.T)), (count, count)).tocsr()
         links = (links + links.T).tocoo()
         lengths = np.linalg.norm(points[links.row] - points[links.col], axis=1) + 1e-3 * self._size
@@ -182,11 +182,13 @@ class Cloth:
         return offsets
 
 
-def _stitches(surface: Surface) -> Array:
+def _stitches(surface: Surface, outward: Array) -> Array:
     """(N, 2) near points of different loose pieces, so that hair cards and linings move as one."""
     labels = islands(len(surface.points), surface.edges)
     if not labels.any():
         return np.zeros((0, 2), np.intp)
     near = KDTree(surface.points).query(surface.points, min(4, len(labels)))[1]
-    rows, columns = np.nonzero(labels[near] != labels[:, None])
+    # Not where the skin under them faces each other, as under two boots.
+    alike = np.einsum("nki,ni->nk", outward[near], outward) > 0
+    rows, columns = np.nonzero((labels[near] != labels[:, None]) & alike)
     return np.stack([rows, near[rows, columns]], axis=1)
