@@ -1,8 +1,5 @@
 import contextlib
-import queue
-import sys
 import threading
-import types
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -114,50 +111,15 @@ def test_the_self_test_leaves_the_open_scene_and_project_alone(bench, pymxs, rt,
     assert census() == before
 
 
-def qt_core(events):
-    """As much of Qt as a queued signal needs."""
-
-    class QObject:
-        def moveToThread(self, thread):
-            self.thread = thread
-
-    class Signal:
-        def __init__(self, kind):
-            self.slot = None
-
-        def connect(self, slot, connection):
-            assert (connection, slot.__self__.thread) == ("queued", "main")
-            self.slot = slot
-
-        def emit(self, value):
-            events.put(lambda: self.slot(value))
-
-    application = types.SimpleNamespace(instance=lambda: types.SimpleNamespace(thread=lambda: "main"))
-    connections = types.SimpleNamespace(QueuedConnection="queued")
-    return types.SimpleNamespace(
-        QObject=QObject,
-        Signal=Signal,
-        Slot=lambda kind: lambda slot: slot,
-        QCoreApplication=application,
-        Qt=connections,
-    )
-
-
-@pytest.mark.parametrize("binding", ["PySide2", "PySide6"])
-def test_a_worker_reaches_max_through_the_main_thread(host, monkeypatch, binding):
-    events = queue.Queue()
-    monkeypatch.setitem(sys.modules, binding, types.ModuleType(binding))
-    monkeypatch.setitem(sys.modules, f"{binding}.QtCore", qt_core(events))
+def test_a_worker_reaches_max_through_the_main_thread(host, qtbot):
     assert host.call_in_main_thread(threading.current_thread) is threading.main_thread()
     with ThreadPoolExecutor() as pool:
         calls = [
             pool.submit(host.call_in_main_thread, call) for call in (lambda: host.release, lambda: 1 / 0)
         ]
-        for _ in calls:
-            events.get(timeout=30)()
+        qtbot.waitUntil(lambda: all(call.done() for call in calls), timeout=30_000)
     assert (calls[0].result(), type(calls[1].exception())) == ("3ds Max 2025", ZeroDivisionError)
     ran = []
     host.defer(lambda: ran.append(1))
     assert not ran
-    events.get_nowait()()
-    assert ran
+    qtbot.waitUntil(lambda: bool(ran))

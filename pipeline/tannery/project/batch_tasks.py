@@ -70,6 +70,7 @@ class _FromAnotherPython(pickle.Unpickler):
 def explained(error: BaseException) -> TanneryError:
     if isinstance(error, TanneryError):
         return error
-    frames = traceback.extract_tb(error.__traceback__)
+    # PySide2, as in Maya and Max 2024, puts a frame of its own into every import.
+    frames = [at for at in traceback.extract_tb(error.__traceback__) if "__feature__" not in at.filename]
     where = f" in {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else ""
     return TanneryError(f"{error} ({type(error).__name__}{where})")
