@@ -199,3 +199,23 @@ def test_wrong_calls_say_what_to_do(bench, cli, root):
     bench.apply("a.dmap", bench.body, "--weight", "nan", code=2)
     cli("dmap", "bake", bench.body, "-o", root, code=2)
     assert "Name a folder" in cli("dmap", "bake", bench.body, "--all", "-o", root / "a.dmap", code=1).output
+
+
+def test_a_build_applies_a_map_and_ships_no_lookup(bench, cli, root):
+    path = saved(root, shirt())
+    wanted = mesh_of(shirt()).positions + bench.moves([bench.bake("Belly")], path, "--weight", 0.5)
+    cli("dmap", "lookup", path, "--body", bench.body)
+    (root / "Human.config.wsk").write_text(
+        '<WolfskinConfig version="1"><Slots><FolderSlot slot="Human"><ItemSlot slot="Body" skin="true"/>'
+        '<ItemSlot slot="Shirt"/><SliderSlot slot="Belly"><DeformationMap map="Belly.dmap"/></SliderSlot>'
+        "</FolderSlot></Slots></WolfskinConfig>"
+    )
+    items = {slot: f'<Version mesh="{slot}.gamex.glb"/>' for slot in ("Body", "Shirt")}
+    sets = "".join(f'<Set slot="{slot}" item="{slot}.item.wsk"/>' for slot in items)
+    for slot, content in {**items, "Human": sets + '<Set slot="Belly" value="0.5"/>'}.items():
+        start = f'<WolfskinItem version="1" config="Human.config.wsk" slot="{slot}">'
+        (root / f"{slot}.item.wsk").write_text(f"{start}{content}</WolfskinItem>")
+    cli("build", root / "Human.item.wsk", "-o", root / "Human.glb")
+    built = gamex.read(root / "Human.glb").asset.piece("Shirt").mesh
+    assert len(built.uv_sets) == 1
+    assert farthest_apart(built.positions, wanted) < 1e-5

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from tannery.assets.file_cache import FileCache
@@ -19,7 +20,8 @@ def read_meshes(path: Path) -> Asset:
         notify("warning", f"{path}: {note}.")
     if not placed_meshes(file.asset):
         raise TanneryError("it holds no mesh", path, fix="Name a body or a garment.")
-    return file.asset
+    # Nodes of a plain glTF file may share a mesh, and each needs offsets of its own.
+    return replace(file.asset, pieces=tuple(piece.with_meshes(replace) for piece in file.asset.pieces))
 
 
 @contextlib.contextmanager

@@ -30,7 +30,8 @@ class Placed:
 
     @cached_property
     def points(self) -> Array:
-        return transform_points(self.world, np.nan_to_num(self.mesh.positions.astype(np.float64)))
+        positions = np.nan_to_num(self.mesh.positions.astype(np.float64), posinf=0, neginf=0)
+        return transform_points(self.world, positions)
 
     @cached_property
     def corners(self) -> Array:
@@ -71,7 +72,8 @@ class Surface:
     @cached_property
     def edges(self) -> Array:
         """(3 T, 2), once for each triangle that has them."""
-        return np.stack([self.triangles, np.roll(self.triangles, -1, axis=1)], axis=2).reshape(-1, 2)
+        edges: Array = self.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
+        return edges
 
     @cached_property
     def _face_normals(self) -> Array:
