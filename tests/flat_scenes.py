@@ -1,5 +1,6 @@
 """Small textured cards, and what a glTF reader shows on them, worked out from the file's bytes alone."""
 
+import functools
 import io
 
 import numpy as np
@@ -57,6 +58,13 @@ def linear(values):
     return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
 
 
+@functools.lru_cache(16)
+def _texels(data, is_color):
+    texels = pixels_of(Image("", None, data)) / 255
+    texels[..., :3] = linear(texels[..., :3]) if is_color else texels[..., :3]
+    return texels
+
+
 def shown(data):
     """By each triangle's middle: the surface at some fixed points of it, as the glTF specification has it."""
     tree, binary = split_glb(data)
@@ -80,8 +88,7 @@ def _surface(tree, binary, material, values):
             return np.tile(np.array(default, float), (len(values["POSITION"]), 1))
         texture = tree["textures"][reference["index"]]
         sampler = tree["samplers"][texture["sampler"]]
-        texels = pixels_of(Image("", None, image_bytes(tree, binary, texture["source"]))) / 255
-        texels[..., :3] = linear(texels[..., :3]) if is_color else texels[..., :3]
+        texels = _texels(image_bytes(tree, binary, texture["source"]), is_color)
         transform = reference.get("extensions", {}).get("KHR_texture_transform", {})
         u, v = (values[f"TEXCOORD_{reference.get('texCoord', 0)}"] * transform.get("scale", 1)).T
         cos, sin = np.cos(turn := transform.get("rotation", 0)), np.sin(turn)

@@ -1,6 +1,7 @@
 """A merged character shows what the unmerged one does."""
 
 import io
+import math
 import struct
 from dataclasses import replace
 
@@ -148,6 +149,12 @@ def test_in_a_full_atlas_the_densest_texture_shrinks_most(tmp_path):
     coat, button, coarse = texels_across(result)
     assert coat > 128 and button == pytest.approx(coat / 2) and coarse == pytest.approx(16)
     assert_alike(pieces, result, tmp_path, 0.02)
+
+
+def test_padding_does_not_double_an_atlas_and_spare_room_is_used():
+    whole = Chart((0, 0), (1, 1), (1024, 1024), 1)
+    assert pack([whole], 2048).width == pack([whole], 2048).height == 1024
+    assert all(math.prod(cell.scale) > 0.45 * 1024**2 for cell in pack([whole] * 2, 1024).cells)
 
 
 def test_fine_detail_averages_in_linear_light():

@@ -84,7 +84,7 @@ def as_bytes(values: Array, is_color: bool) -> Array:
     """The reverse of `as_floats`."""
     values = values.clip(0, 1)
     if not is_color:
-        return (values * 255 + 0.5).astype(np.uint8)
+        return np.asarray(values * 255 + 0.5, np.uint8)
     pixels: Array = np.take(_srgb_levels()[1], (values * _LINEAR_STEPS + 0.5).astype(np.uint16))
     pixels[..., 3] = values[..., 3] * 255 + 0.5
     return pixels

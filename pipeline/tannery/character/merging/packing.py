@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import bisect
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 # With cells on a grid of twice the padding, no two mix down to the mipmap whose texels are that large.
@@ -46,19 +47,20 @@ class Packing:
 
 
 def pack(charts: Sequence[Chart], limit: int) -> Packing | None:
-    """The smallest atlas that loses nothing, or else one of `limit` with shrunken charts, if they fit it."""
+    """The smallest atlas that loses next to nothing, or else one of `limit`, if they can shrink to fit."""
     for width, height in _sizes(limit):
-        if packing := _packed(charts, 0, width, height):
-            return packing
-    failing, fitting = 0, _LAST_STEP
-    best = _packed(charts, fitting, limit, limit)
-    while best and fitting - failing > 1:
-        step = (failing + fitting) // 2
-        if packing := _packed(charts, step, limit, limit):
-            best, fitting = packing, step
-        else:
-            failing = step
-    return best
+        # One step down, or its padding would push a whole texture into four times the room.
+        for step in (0, 1):
+            if packing := _packed(charts, (step, step), width, height):
+                return packing
+    across = _least_step(lambda step: _packed(charts, (step, step), limit, limit), _LAST_STEP)
+    # What room is left goes to detail in one direction.
+    down = _least_step(lambda step: _packed(charts, (across, step), limit, limit), across)
+    return _packed(charts, (across, down), limit, limit)
+
+
+def _least_step(attempt: Callable[[int], Packing | None], last: int) -> int:
+    return bisect.bisect_left(range(last), True, key=lambda step: attempt(step) is not None)
 
 
 def _sizes(limit: int) -> Iterator[tuple[int, int]]:
@@ -69,16 +71,14 @@ def _sizes(limit: int) -> Iterator[tuple[int, int]]:
     yield limit, limit
 
 
-def _packed(charts: Sequence[Chart], step: int, width: int, height: int) -> Packing | None:
+def _packed(charts: Sequence[Chart], steps: tuple[int, int], width: int, height: int) -> Packing | None:
     densest = max(chart.density for chart in charts)
     scales, firsts, sizes = [], [], []
     for chart in charts:
         # The densest shrink first, but only half way to an even density: a face is detailed on purpose.
-        spared = (
-            round(math.log2(densest / chart.density) * 2) * _STEPS_TO_HALVE / 4 if chart.density else step
-        )
-        share = 2 ** (-max(step - spared, 0) / _STEPS_TO_HALVE)
-        scale = (chart.detail[0] * share, chart.detail[1] * share)
+        spared = round(math.log2(densest / chart.density) * 2) / 4 if chart.density else math.inf
+        across, down = (2 ** min(spared - step / _STEPS_TO_HALVE, 0) for step in steps)
+        scale = (chart.detail[0] * across, chart.detail[1] * down)
         # From a whole texel, so that a chart which keeps its size is an exact copy.
         first = [math.floor(chart.low[axis] * scale[axis] + 1e-3) for axis in (0, 1)]
         spans = [max(chart.high[axis] * scale[axis] - first[axis] - 1e-3, 1) for axis in (0, 1)]
