@@ -32,7 +32,8 @@ class Legs:
         """(P,) 0 down to the waist and 1 from the crotch on. On a body with no legs, all is 1."""
         level = np.inf if self._crotch is None else self._crotch[1]
         down = (1 - (garment.points[:, 1] - level) / (_WAIST * self._height + 1e-12)).clip(0, 1)
-        eased: Array = down * down * (3 - 2 * down)
+        # Slowly at first, so that a waistband moves as the shirt over it does.
+        eased: Array = (down * down * (3 - 2 * down)) ** 3
         return eased
 
     def robe_blend(self, garment: Surface) -> Array:
