@@ -18,13 +18,14 @@ from tannery.model import Array
 _TOUCHING = 0.03  # surfaces this close are one
 _CROSSING = 2.5  # two surfaces that change places while this close have crossed
 _STEP = 5.0  # a greater change of depth from one pixel to the next is another sheet
-_RIM = 6.0  # a surface that curves out of sight this soon is a thick hem, and ends there
+_RIM = 6.0  # a surface that curves out of sight this soon may be a thick hem
 _REACH = 14.0  # what stands further off than this is in front of the other part, and not through it
 _NEIGHBOURS = 38.0  # places further apart at rest were brought together by the clip
 
 _MAX_JOINT_STEPS = 4  # as from a hand to the chest; a hand on a hip is no matter of fit
 _GRAZING = 0.45  # a surface that faces the eye less than this curves out of sight, and does not end
 _ALIGNED = 0.3  # layers face the same way
+_END, _HEM = 6, 2  # how many ways out it takes to outweigh a buried edge, and what may be a thick hem
 _DIRECTIONS = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)])  # in pairs
 
 
@@ -57,10 +58,11 @@ def find_cut(inner: Sight, outer: Sight) -> Cut | None:
     over, own, hidden, facing = (values[seen_outside] for values in (over, own, hidden, facing))
     if not (gaps[over] < _CROSSING).any():
         return None
-    crossings, exits, ends = _follow(over, width, gaps, far, facing)
+    can_end = (facing > _GRAZING) | outer.surface.at_edge[hidden]
+    crossings, exits, doubts = _follow(over, width, gaps, far, can_end)
     normals = inner.normals[own] * np.sign(inner.normals[own, 2:])  # a hair card has two fronts
     # Out on both sides along some line, and rarely an end. A lone crossing is a chance of the view.
-    faulty = (exits[::2] & exits[1::2]).any(axis=0) & (exits.sum(axis=0) >= 3 * ends.sum(axis=0))
+    faulty = (exits[::2] & exits[1::2]).any(axis=0) & (exits.sum(axis=0) >= doubts.sum(axis=0))
     faulty &= crossings.sum(axis=0) >= 2
     faulty &= gaps[over] * facing < _REACH
     faulty &= np.einsum("nd,nd->n", normals, outer.normals[hidden]) > _ALIGNED
@@ -69,8 +71,8 @@ def find_cut(inner: Sight, outer: Sight) -> Cut | None:
     return Cut(np.stack(np.divmod(over, width), axis=1) + low, near[over], own, hidden).only(faulty)
 
 
-def _follow(over: Array, width: int, gaps: Array, far: Array, facing: Array) -> tuple[Array, Array, Array]:
-    """(8, N) each: whether the outer part crosses the inner one, comes out in any way, or ends unseen."""
+def _follow(over: Array, width: int, gaps: Array, far: Array, can_end: Array) -> tuple[Array, Array, Array]:
+    """(8, N) each: whether the outer part crosses the inner one, or comes out in any way, and the doubts."""
     numbers = np.full(len(gaps), -1)
     numbers[over] = np.arange(len(over))
     beside = (over + (_DIRECTIONS @ (width, 1))[:, None]).clip(0, len(gaps) - 1)
@@ -87,8 +89,9 @@ def _follow(over: Array, width: int, gaps: Array, far: Array, facing: Array) -> 
     last = last.reshape(beside.shape)
     final = last % len(over)
     lengths = np.abs(over[final] - over) / np.abs(_DIRECTIONS @ (width, 1)).clip(1)[:, None]
-    ends = (rise.take(last) <= -_STEP) & ((facing[final] > _GRAZING) | (lengths < _RIM))
-    return crossings.take(last), exits.take(last), ends
+    stops, exits = rise.take(last) <= -_STEP, exits.take(last)
+    hems = stops & (lengths < _RIM) & exits[np.arange(len(exits)) ^ 1]
+    return crossings.take(last), exits, np.where(stops & can_end[final], _END, hems * _HEM)
 
 
 def between_neighbours(cut: Cut, inner: Surface, outer: Surface, steps: Array, pixel: float) -> Cut:

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image as Pillow
 
 from tannery.geometry.skinning import strongest, world_matrices
-from tannery.geometry.topology import corner_faces
+from tannery.geometry.topology import corner_faces, edge_keys
 from tannery.geometry.transforms import normalized, transform_points
 from tannery.geometry.triangulation import triangulate
 from tannery.model import Array, Asset, Material, Mesh, Piece, Skeleton, Texture
@@ -51,6 +51,15 @@ class Surface:
         """(T, 3)"""
         centres: Array = self.points[self.triangles].mean(axis=1)
         return centres
+
+    @cached_property
+    def at_edge(self) -> Array:
+        """(T,) the triangles that touch an open edge. A seam between vertices in one place is none."""
+        _, welded = np.unique(self.points, axis=0, return_inverse=True)
+        corners = welded.ravel()[self.triangles]
+        edges = np.sort(np.stack([corners, np.roll(corners, 1, axis=1)], axis=2).reshape(-1, 2), axis=1)
+        _, firsts, counts = np.unique(edge_keys(edges), return_index=True, return_counts=True)
+        return np.asarray(np.isin(corners, edges[firsts[counts == 1]]).any(axis=1))
 
     def posed(self, matrices: Array) -> tuple[Array, Array]:
         """Points (V, 3) and the triangles' normals (T, 3), for `poses.skin_matrices`."""

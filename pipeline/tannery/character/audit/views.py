@@ -56,6 +56,7 @@ class Sight:
     triangles: Array  # (H, W) or -1
     depths: Array  # (H, W) in pixels, growing toward the eye; -inf where there is nothing
     normals: Array  # (T, 3) along the view's axes
+    surface: Surface
 
     def at(self, pixels: Array) -> tuple[Array, Array]:
         """The triangles and depths at (N, 2) rows and columns of the grid."""
@@ -82,9 +83,9 @@ def sight_of(surface: Surface, posed: tuple[Array, Array], view: View, pixel: fl
     width, height = (np.ceil(near.max(axis=0)) + 1 - low).astype(int)
     points[:, :2] -= low
     corners = points[surface.triangles]
-    seen, weights = rasterise(corners, max(width, height), surface.is_solid if surface.masks else None)
-    seen = seen[:height, :width].astype(np.int32)
+    seen, weights = rasterise(corners, (height, width), surface.is_solid if surface.masks else None)
+    seen = seen.astype(np.int32)
     covered = np.nonzero(seen >= 0)
     depths = np.full(seen.shape, -np.inf, np.float32)
     depths[covered] = np.einsum("nk,nk->n", weights[covered], corners[seen[covered], :, 2])
-    return Sight(low[::-1].astype(np.int64), seen, depths, posed[1] @ axes.T)
+    return Sight(low[::-1].astype(np.int64), seen, depths, posed[1] @ axes.T, surface)

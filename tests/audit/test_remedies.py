@@ -1,0 +1,42 @@
+"""Following a suggestion clears its finding."""
+
+import pytest
+
+from audited_files import bulging, follow, pairs, tube
+
+
+def cleared(tailor, kind, *worn, **options):
+    (finding,) = tailor.audit(*worn, **options).findings
+    (remedy,) = (remedy for remedy in finding.remedies if remedy.kind == kind)
+    follow(remedy)
+    assert not [problem for edit in remedy.edits for problem in tailor.library.check(edit.file)]
+    assert tailor.audit(*worn, **options).passed
+    return remedy
+
+
+@pytest.mark.parametrize(("kind", "left"), [("pairing", {"Over", "Under"}), ("reject", {"Over"})])
+def test_two_garments(tailor, kind, left):
+    cleared(tailor, kind, "Vest", "Shirt")
+    assert set(tailor.library.solve(tailor.dna("Vest", "Shirt")).meshes) == {"Body", *left}
+    alone = tailor.library.solve(tailor.dna("Vest", "Coat")).meshes["Under"]
+    assert not alone.hidden
+
+
+def test_a_rule_uses_the_tags_that_exist_and_names_what_shows_instead(tailor):
+    tailor.part("Flat", "Under", tube(0.9, 1.3, 0.07))
+    tailor.part("Shirt", "Over", tube(1, 1.5, 0.08), attributes='tags="Cotton Tight"')
+    tailor.part("Smock", "Over", tube(1, 1.5, 0.1), attributes='tags="Cotton"')
+    versions = '<Version mesh="Vest.gamex.glb" tags="Full"/>', '<Version mesh="Flat.gamex.glb"/>'
+    tailor.item("Vest", "Under", *versions)
+    remedy = cleared(tailor, "reject", "Vest", "Shirt")
+    assert [edit.markup for edit in remedy.edits] == [
+        '<IfTagReject slot="Over" tag="Tight" rejectSlot="Under" rejectTag="Full"/>'
+    ]
+    assert "Flat shows instead" in remedy.effect
+
+
+def test_skin_with_hiding_off(tailor):
+    tailor.part("Belly", "Body", bulging(), tube(1.3, 2.4, 0.07))
+    tailor.part("Shirt", "Over", tube(1, 1.5, 0.08), attributes='hiding="false"')
+    assert pairs(tailor.audit("Shirt", body="Belly")) == [("Belly", "Shirt")]
+    cleared(tailor, "hiding", "Shirt", body="Belly")
