@@ -106,9 +106,9 @@ def test_both_bodies_share_topology_uvs_and_shape_keys(rig):
     assert np.array_equal(uvs(male), uvs(female))
     assert not np.allclose(points(male), points(female))
     for mesh in (male, female):
-        assert mesh.shape_keys.key_blocks.keys() == ["Basis", "Smile", "Blink", "BrowsUp"]
+        assert mesh.shape_keys.key_blocks.keys()[:4] == ["Basis", "Smile", "Blink", "BrowsUp"]
         for key in mesh.shape_keys.key_blocks[1:]:
-            assert 0.005 < abs(read(key.data, "co", 3) - points(mesh)).max() < 0.05
+            assert 0.004 < abs(read(key.data, "co", 3) - points(mesh)).max() < 0.05
 
 
 def test_the_skin_has_no_cracks_below_the_neck(rig):
@@ -215,7 +215,12 @@ def test_the_wolfskin_data_fits_the_cast(rig, tmp_path):
     parts = {
         f"characters/{part.users_collection[0].name}/{part.name}.gamex.glb": part for part in rig.children
     }
-    for name in [*parts, *(f"textures/{picture}.png" for picture in pictures())]:
+    maps = [
+        f"{folder}/{shape}.dmap"
+        for folder, sculpt in (("maps", "Physiques_MF"), ("maps/robe", "RobeCage_MF"))
+        for shape in bpy.data.objects[sculpt].data.shape_keys.key_blocks.keys()[1:]
+    ]
+    for name in [*parts, *maps, *(f"textures/{picture}.png" for picture in pictures())]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     library = Library(create_project(tmp_path))

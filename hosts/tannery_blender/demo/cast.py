@@ -5,9 +5,10 @@ from typing import Any
 
 import bpy
 
-from . import hats, legwear, scene, tops
+from . import hats, legwear, physiques, scene, tops
 from .body import body
 from .face import SHAPE_KEYS
+from .features import face_shapes
 from .figure import FEMALE, MALE
 from .hair import HAIRSTYLES, beard
 from .surface import Surface, pack_uvs
@@ -18,8 +19,8 @@ def model_cast() -> None:
     context: Any = bpy.context
     armature = scene.add_armature("Human")
     materials = scene.add_materials()
-    parts = {}
-    for slot, surfaces in _wardrobe().items():
+    parts, wardrobe = {}, _wardrobe()
+    for slot, surfaces in wardrobe.items():
         collection = bpy.data.collections.new(slot)
         context.scene.collection.children.link(collection)
         for name, surface in surfaces.items():
@@ -27,7 +28,10 @@ def model_cast() -> None:
             collection.objects.link(parts[name])
     for figure in (MALE, FEMALE):
         shapes = {name: body(figure, expression).points for name, expression in SHAPE_KEYS.items()}
-        scene.add_shape_keys(parts[f"Body_{figure.suffix}"], shapes)
+        part = f"Body_{figure.suffix}"
+        scene.add_shape_keys(parts[part], shapes | face_shapes(wardrobe["Body"][part], figure))
+    for part, sculpt in (("Physiques_MF", physiques.body_shapes), ("RobeCage_MF", physiques.cage_shapes)):
+        scene.add_shape_keys(parts[part], sculpt(wardrobe["Sculpts"][part]))
     context.view_layer.update()
 
 
@@ -36,6 +40,8 @@ def _wardrobe() -> dict[str, dict[str, Surface]]:
     wardrobe = {
         # One UV layout, so that a texture or a baked map fits both.
         "Body": {"Body_M": male, "Body_F": replace(body(FEMALE), uvs=male.uvs)},
+        # Nobody wears these. The maps are baked from their shapes.
+        "Sculpts": {"Physiques_MF": male, "RobeCage_MF": physiques.robe_cage()},
         "Hair": {
             f"{style}{version}_MF": surface
             for style, versions in HAIRSTYLES.items()

@@ -17,6 +17,8 @@ from .vectors import FRONT, UP, Floats, bell, circle, floats, length, unit, xyz
 
 CENTRE = floats([0.0, -0.005, 1.432])
 RADII = floats([0.172, 0.168, 0.176])
+NOSE_Z = 1.368
+EAR = floats([0.177, 0.0, 1.392])
 ON_HEAD = rigid("head")
 # The head fills the skin texture from here up, by azimuth and polar angle.
 HEAD_UV_FLOOR = 0.6
@@ -77,8 +79,8 @@ def head(figure: Figure) -> Surface:
     rings = on_scalp(direction(azimuth, polar)[:, :-1], 0, figure)
     x, y, z = np.moveaxis(rings, -1, 0)
     width, reach = (0.018, 0.023) if figure.feminine else (0.023, 0.029)
-    height = np.where(z > 1.368, 0.021, 0.012)
-    nose = np.exp(-(((x / width) ** 2 + ((z - 1.368) / height) ** 2) ** 1.2))
+    height = np.where(z > NOSE_Z, 0.021, 0.012)
+    nose = np.exp(-(((x / width) ** 2 + ((z - NOSE_Z) / height) ** 2) ** 1.2))
     rings[..., 1] -= reach * nose * (y < 0)
     skull = loft(rings, ON_HEAD, "Skin", start=True, end=True)
     # The rings run clockwise from outside, so the loft has reversed each face's corners.
@@ -108,5 +110,5 @@ def ears() -> Surface:
     size, depth = floats(profile).T[..., None, None]
     cos, sin = circle(14)
     outline = wide * (0.028 * cos + 0.005 * sin)[:, None] + UP * (0.035 * sin)[:, None]
-    rings = floats([0.177, 0.0, 1.392]) + outline * size + out * depth
+    rings = EAR + outline * size + out * depth
     return both_sides(loft(rings, ON_HEAD, "Skin", start=True, end=True))

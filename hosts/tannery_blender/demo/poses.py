@@ -12,7 +12,7 @@ import bpy
 from mathutils import Euler, Matrix, Quaternion, Vector
 
 from .face import SHAPE_KEYS
-from .skeleton import ANKLE, BALL, DIGITS, HAND_ACROSS, HAND_ALONG, HAND_BACK
+from .skeleton import ANKLE, DIGITS, ELBOW, HAND_ACROSS, HAND_ALONG, HAND_BACK, HIP, KNEE, SHOULDER, WRIST
 
 Triple = tuple[float, float, float]
 Curl = tuple[float, float, float, float, float]
@@ -205,13 +205,13 @@ class _Rig:
         about_rest = rotation.to_matrix().to_4x4() @ Matrix.Translation(-self.rest(name))
         self._moves[name] = Matrix.Translation(self.joint(name)) @ about_rest
 
-    def reach(self, upper: str, lower: str, end: str, target: Any, bend: Any) -> Any:
+    def reach(self, upper: str, lower: str, end: str, target: Any, bend: Any, rest_hinge: Any) -> Any:
         """Two-bone IK, with the middle joint pointing towards `bend`. Returns the lower bone's rotation."""
         first, second = self.rest(lower) - self.rest(upper), self.rest(end) - self.rest(lower)
         line = target - self.joint(upper)
         span = min(line.length, 0.9995 * (first.length + second.length))
         angle = acos((first.length_squared + span**2 - second.length_squared) / (2 * first.length * span))
-        rest_hinge, hinge = first.cross(second), bend.cross(line)
+        hinge = bend.cross(line)
         to_middle = Quaternion(hinge, -angle) @ line.normalized() * first.length
         self.aim(upper, _between((first, rest_hinge), (to_middle, hinge)))
         rotation = _between((second, rest_hinge), (line.normalized() * span - to_middle, hinge))
@@ -228,6 +228,11 @@ def _turn(degrees: Triple) -> Any:
 
 def _sided(vector: Any, side: str) -> Any:
     return Vector((vector[0] if side == "l" else -vector[0], vector[1], vector[2]))
+
+
+def _hinge(top: Any, middle: Any, end: Any, side: str) -> Any:
+    """From the joints as modelled. Sliders move them, which in so straight a limb would twist it."""
+    return _sided(middle - top, side).cross(_sided(end - middle, side))
 
 
 def _between(rest: tuple[Any, Any], posed: tuple[Any, Any]) -> Any:
@@ -247,7 +252,10 @@ def _pose_arm(rig: _Rig, side: str, arm: Arm, chest: Any) -> None:
     )
     upper, lower, hand = (f"{name}_{side}" for name in ("upperarm", "lowerarm", "hand"))
     rig.aim(f"clavicle_{side}", chest @ _turn((0, -sign * arm.shrug, 0)))
-    forearm = rig.reach(upper, lower, hand, rig.joint(upper) + wrist, elbow)
+    size = (rig.rest(hand) - rig.rest(upper)).length / Vector(WRIST - SHOULDER).length
+    forearm = rig.reach(
+        upper, lower, hand, rig.joint(upper) + size * wrist, elbow, _hinge(SHOULDER, ELBOW, WRIST, side)
+    )
     along = _sided(HAND_ALONG, side)
     grip = _between((along, _sided(-HAND_BACK, side)), (fingers, palm))
     # There is no twist bone, so the forearm takes half of the hand's roll to spare the wrist.
@@ -264,10 +272,11 @@ def _pose_arm(rig: _Rig, side: str, arm: Arm, chest: Any) -> None:
 def _pose_leg(rig: _Rig, side: str, foot: Foot) -> None:
     flat = _turn((0, 0, foot.toe_out if side == "l" else -foot.toe_out))
     raised = flat @ _turn((foot.heel_up, 0, 0))
-    instep = _sided(ANKLE - BALL, side)
+    instep = rig.rest(f"foot_{side}") - rig.rest(f"ball_{side}")
     # The heel rises about the ball of the foot, which stays on the ground.
-    ankle = _sided((foot.x, foot.y, ANKLE[2]), side) - flat @ instep + raised @ instep
-    rig.reach(f"thigh_{side}", f"calf_{side}", f"foot_{side}", ankle, flat @ Vector((0, -1, 0)))
+    ankle = _sided((foot.x, foot.y, rig.rest(f"foot_{side}").z), side) - flat @ instep + raised @ instep
+    knee, hinge = flat @ Vector((0, -1, 0)), _hinge(HIP, KNEE, ANKLE, side)
+    rig.reach(f"thigh_{side}", f"calf_{side}", f"foot_{side}", ankle, knee, hinge)
     rig.aim(f"foot_{side}", raised)
     rig.aim(f"ball_{side}", flat)
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .head import head_uv
-from .vectors import Floats, floats, length, mix, ramp
+from .vectors import Floats, floats, length, mix, ramp, swell
 
 Pixels = NDArray[np.uint8]
 
@@ -20,9 +20,14 @@ def _opaque(colours: Floats) -> Pixels:
     return np.asarray(np.round(np.dstack([colours, np.ones(colours.shape[:2])]) * 255), dtype=np.uint8)
 
 
+def _stain(colour: str, cover: Floats) -> Pixels:
+    channels = np.dstack([np.broadcast_to(rgb(colour), (*cover.shape, 3)), cover.clip(0, 1)])
+    return np.asarray(np.round(channels * 255), dtype=np.uint8)
+
+
 def pictures() -> dict[str, Pixels]:
     """Every image that Wolfskin items name."""
-    return emblems() | _patterns() | {"WarPaint": _war_paint()}
+    return emblems() | _patterns() | _faces() | {"WarPaint": _war_paint(), "Armband": _armband()}
 
 
 def _star(x: Floats, y: Floats) -> Floats:
@@ -57,7 +62,32 @@ def _war_paint() -> Pixels:
         centre = head_uv(azimuth, polar)
         reach = head_uv(azimuth + 15, polar + 2.6) - centre
         cover += ramp(length(((uv - centre) / reach) ** 2), 1.18, 0.77)
-    return np.asarray(np.round(np.dstack([*np.ones((3, *cover.shape)), cover]) * 255), dtype=np.uint8)
+    return _stain("#ffffff", cover)
+
+
+def _faces() -> dict[str, Pixels]:
+    """The archetypes' textures. They are stains on clear ground, so that they suit every skin tone."""
+    u, v = np.moveaxis(_grid(512), -1, 0)
+    (middle, crown), (step_u, step_v) = head_uv(0, 0), head_uv(1, 1) - head_uv(0, 0)
+    azimuth, polar = abs(u - middle) / step_u, (v - crown) / step_v
+    spots = [(13, 108), (19, 111), (25, 109), (24, 114), (31, 112), (30, 117), (37, 109), (38, 115)]
+    freckles = np.max([ramp(np.hypot(azimuth - a, polar - p), 1.7, 0.5) for a, p in spots], axis=0)
+    beard_line = 117 + 9 * swell(azimuth, 30, 24) - 14 * ramp(azimuth, 50, 78)
+    stubble = ramp(polar - beard_line, -2, 4) * ramp(azimuth, 86, 76) * ramp(polar, 172, 160)
+    lids = ramp(np.hypot((azimuth - 29 - 0.5 * (93 - polar)) / 18, (polar - 93) / 12), 1, 0.65)
+    return {
+        "Freckles": _stain("#7a3a1a", 0.7 * freckles),
+        "Stubble": _stain("#2c2226", 0.38 * stubble),
+        "EyeShadow": _stain("#7b3fb0", 0.6 * lids),
+    }
+
+
+def _armband() -> Pixels:
+    """A tattoo of teeth between two lines. It runs across the picture, and so round the arm."""
+    u, v = np.moveaxis(_grid(128), -1, 0)
+    lines = ramp(abs(abs(v - 0.5) - 0.39), 0.08, 0.05)
+    teeth = ramp(abs(v - 0.5) - 0.52 * abs(u * 5 % 1 - 0.5), 0.02, -0.02)
+    return _stain("#17263c", 0.9 * (lines + teeth))
 
 
 def emblems() -> dict[str, Pixels]:

@@ -40,6 +40,11 @@ def bell(values: ArrayLike, centre: float, width: float) -> Floats:
     return floats(np.exp(-(((floats(values) - centre) / width) ** 2)))
 
 
+def swell(values: ArrayLike, centre: float, reach: float) -> Floats:
+    """A bell that is exactly 0 from `reach` on."""
+    return ramp(abs(floats(values) - centre), reach, 0)
+
+
 def mix(first: ArrayLike, second: ArrayLike, share: ArrayLike) -> Floats:
     """Blend two arrays of vectors (..., k) by one share (...) for each vector."""
     return floats(first) + (floats(second) - floats(first)) * floats(share)[..., None]

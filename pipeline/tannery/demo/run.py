@@ -9,7 +9,9 @@ from pathlib import Path
 from tannery.animation.bvh_writer import encode_bvh
 from tannery.automator import run_jobs
 from tannery.character.build import assemble, write_character
+from tannery.character.deformation.bake_files import Bakery
 from tannery.character.sheet import compose_sheet
+from tannery.character.workshop import Workshop
 from tannery.dcc_helpers.headless import run_in_blender
 from tannery.demo.actor import walk
 from tannery.errors import TanneryError
@@ -19,6 +21,7 @@ from tannery.project.project import create_project
 from tannery.wolfskin import Library
 
 _CONTENT = Path(__file__).with_name("content")
+_MAP_SIZE, _ROBE_MAP_SIZE = 256, 64  # ample for so few vertices
 _PORTRAIT_SIZE = (360, 540)
 _STRIP_HEIGHT = 300
 _STRIP_SECONDS = [0.0, 1.05, *(1.9 + 0.14 * step for step in range(7)), 5.4]
@@ -38,18 +41,20 @@ def run_demo(folder: Path, render: bool, say: Callable[[str], object] = _tell) -
     with tempfile.TemporaryDirectory(prefix="tannery-") as scratch:
         create_project(made := Path(scratch).resolve())
         run_in_blender("model_demo", folder, project=made)
+        say("Baking the body's shapes into deformation maps...")
+        _bake_maps(made)
         _add_missing(made, folder)
-    library = Library(project)
+    library, workshop = Library(project), Workshop()
     builds = {}
     for dna in sorted(project.root.glob("dna/*.item.wsk")):
         solution = library.solve(dna)
-        character = assemble(dna, solution)
+        character = assemble(dna, solution, workshop=workshop)
         builds[character.name] = write_character(
             project, character, folder / "build" / f"{character.name}.glb"
         )[0]
         say(f"Built {character.name}: {', '.join(piece.name for piece in character.pieces)}")
     say("Retargeting and adjusting a walk...")
-    walker = _animate(library)
+    walker = _animate(library, workshop)
     if render:
         say("Rendering the contact sheet...")
         with tempfile.TemporaryDirectory(prefix="tannery-") as scratch:
@@ -71,7 +76,16 @@ def run_demo(folder: Path, render: bool, say: Callable[[str], object] = _tell) -
             write_atomically(folder / "walk.png", strip.read_bytes())
 
 
-def _animate(library: Library) -> Path:
+def _bake_maps(root: Path) -> None:
+    sculpts = root / "characters" / "Sculpts"
+    for bakery, output in (
+        (Bakery(sculpts / "Physiques_MF.gamex.glb", _MAP_SIZE), root / "maps"),
+        (Bakery(sculpts / "RobeCage_MF.gamex.glb", _ROBE_MAP_SIZE, robe=True), root / "maps" / "robe"),
+    ):
+        bakery.write(bakery.shapes(), output, several=True)
+
+
+def _animate(library: Library, workshop: Workshop) -> Path:
     """Runs the job on a generated take, and builds a character that plays its first clip."""
     project = library.project
     if not (take := project.root / "mocap" / "deliveries" / "Walk.bvh").exists():
@@ -80,10 +94,10 @@ def _animate(library: Library) -> Path:
     for error in (clip.error for clip in clips if clip.error):
         raise error
     dna = min(project.root.glob("dna/*.item.wsk"))
-    character = assemble(dna, library.solve(dna), [path for clip in clips for path in clip.outputs])
-    return write_character(project, character, project.root / "build" / "animated" / f"{character.name}.glb")[
-        0
-    ]
+    files = [path for clip in clips for path in clip.outputs]
+    character = assemble(dna, library.solve(dna), files, workshop=workshop)
+    output = project.root / "build" / "animated" / f"{character.name}.glb"
+    return write_character(project, character, output)[0]
 
 
 def _is_demo(folder: Path) -> bool:
