@@ -18,7 +18,7 @@ import bpy
 import numpy as np
 from PIL import Image
 
-from merging import quiet
+from outfits import quiet
 from tannery import gamex
 from tannery.assets.textures import embedded
 from tannery.character.build import assemble

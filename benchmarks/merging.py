@@ -9,18 +9,17 @@ file, in a process that has loaded their code. Only Tannery hides skin, shapes c
 from __future__ import annotations
 
 import argparse
-import contextlib
 import itertools
 import os
 import shutil
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import bpy
 
+from outfits import quiet
 from tannery.character import pixels
 from tannery.character.build import assemble, write_character
 from tannery.character.merging.finishing import finish
@@ -87,19 +86,6 @@ def with_blender(project: Project, files: list[Path]) -> None:
     bpy.ops.object.join()
     bpy.data.batch_remove([obj for obj in bpy.data.objects if obj not in (body, body.parent)])
     bpy.ops.export_scene.gltf(filepath=str(project.root / "out" / "Blender.glb"))
-
-
-@contextlib.contextmanager
-def quiet() -> Iterator[None]:
-    sys.stdout.flush()
-    kept = os.dup(1)
-    with Path(os.devnull).open("w") as nowhere:
-        os.dup2(nowhere.fileno(), 1)
-        try:
-            yield
-        finally:
-            sys.stdout.flush()
-            os.dup2(kept, 1)
 
 
 def timed(project: Project, work: Callable[[], None]) -> tuple[float, float]:

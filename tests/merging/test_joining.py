@@ -179,7 +179,7 @@ def test_the_settings(root):
     path = root / "tannery.toml"
     assert read_settings(path).merge == MergeSettings()
     path.write_text("[merge]\natlas_size = 512\ndrop_unused_joints = true\nkeep_joints = 'Root'")
-    assert read_settings(path).merge == MergeSettings(512, 4, True, ("Root",))
+    assert read_settings(path).merge == MergeSettings(512, 8, True, ("Root",))
     for line in ("atlas_size = 1000", "influences = 9", "drop_unused_joints = 'no'", "keep_joints = [1]"):
         path.write_text(f"[merge]\n{line}")
         with pytest.raises(TanneryError, match=f"'{line.split()[0]}' has to be") as caught:

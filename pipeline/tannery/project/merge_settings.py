@@ -11,7 +11,7 @@ _ATLAS_SIZES = [2**power for power in range(6, 14)]
 _MOST_INFLUENCES = 8
 _KEYS = {
     "atlas_size": "the longest side of LOD 0's atlas, a power of two",
-    "influences": "joints for each vertex",
+    "influences": "joints for each vertex; many engines take 4",
     "drop_unused_joints": "true leaves out the joints that carry nothing",
     "keep_joints": "those that stay all the same, as in ['Root', 'socket_*']",
 }
@@ -20,7 +20,7 @@ _KEYS = {
 @dataclass(frozen=True)
 class MergeSettings:
     atlas_size: int = 2048
-    influences: int = 4
+    influences: int = _MOST_INFLUENCES
     drop_unused_joints: bool = False
     keep_joints: tuple[str, ...] = ()
 
