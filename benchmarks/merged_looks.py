@@ -2,7 +2,7 @@
 
     python benchmarks/merged_looks.py SHEET.png SOURCE...
 
-A source is a DNA or a plain .glb. Each row of the sheet has it unmerged, merged, and their difference times 8;
+A source is a DNA or a plain .glb. Its row of the sheet has it unmerged, merged, and the difference times 8;
 one with clips is posed half way through the first. The error of the DDS textures is printed too.
 """
 
