@@ -44,9 +44,7 @@ def main(characters: str, take: str) -> None:
             path, start = crowd(wardrobe, builds), time.process_time()
             done = audit(wardrobe.library, path, [walk])
             seconds = time.process_time() - start
-            print(
-                f"{title}: {seconds:.0f} s, {len(done.findings)} findings, {len(done.clean)} clean, {done.work}"
-            )
+            print(f"{title}: {seconds:.0f} s, {len(done.findings)} findings, {done.work}")
 
 
 if __name__ == "__main__":

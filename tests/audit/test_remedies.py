@@ -1,6 +1,7 @@
 """Following a suggestion clears its finding."""
 
 import pytest
+from PIL import Image as Pillow
 
 from audited_files import bulging, follow, pairs, tube
 
@@ -40,3 +41,13 @@ def test_skin_with_hiding_off(tailor):
     tailor.part("Shirt", "Over", tube(1, 1.5, 0.08), attributes='hiding="false"')
     assert pairs(tailor.audit("Shirt", body="Belly")) == [("Belly", "Shirt")]
     cleared(tailor, "hiding", "Shirt", body="Belly")
+
+
+def test_skin_that_a_painted_mask_leaves(tailor):
+    tailor.part("Belly", "Body", bulging(), tube(1.3, 2.4, 0.07))
+    tailor.part("Shirt", "Over", tube(1, 1.5, 0.08), attributes='skinMask="Mask.png"')
+    Pillow.new("L", (8, 8), 0).save(tailor.root / "Mask.png")
+    (finding,) = tailor.audit("Shirt", body="Belly").findings
+    assert "Paint white" in finding.remedies[-1].effect and "Mask.png" in finding.remedies[-1].effect
+    Pillow.new("L", (16, 16), 255).save(tailor.root / "Mask.png")
+    assert tailor.audit("Shirt", body="Belly").passed

@@ -134,5 +134,8 @@ class _Run:
         for finding in self._track(result.findings, "Trying remedies"):
             _, outfit = self._worst[finding.inner, finding.outer]
             finding.pictures = pictures(outfit, (finding.inner.slot, finding.outer.slot), finding.worst)
-            with collected():  # what is only tried has nothing to say about the project
-                finding.remedies = adviser.remedies(finding, outfit)
+            try:
+                with collected():  # what is only tried has nothing to say about the project
+                    finding.remedies = adviser.remedies(finding, outfit)
+            except TanneryError as error:
+                notify("warning", f"No remedy is suggested where {finding}: {error}")
