@@ -54,24 +54,28 @@ def find_cut(inner: Sight, outer: Sight) -> Cut | None:
     rows, columns = np.divmod(over, width)
     own, hidden = inner_faces[rows, columns], outer_faces[rows, columns]
     facing = outer.normals[hidden, 2]
-    seen_outside = facing > 0
-    over, own, hidden, facing = (values[seen_outside] for values in (over, own, hidden, facing))
+    is_far_off = gaps[over] * facing >= _REACH
+    far_off = np.zeros(len(gaps), bool)
+    far_off[over[is_far_off]] = True
+    close = (facing > 0) & ~is_far_off
+    over, own, hidden, facing = (values[close] for values in (over, own, hidden, facing))
     if not (gaps[over] < _CROSSING).any():
         return None
     can_end = (facing > _GRAZING) | outer.surface.at_edge[hidden]
-    crossings, exits, doubts = _follow(over, width, gaps, far, can_end)
+    crossings, exits, doubts = _follow(over, width, gaps, far, can_end, far_off)
     normals = inner.normals[own] * np.sign(inner.normals[own, 2:])  # a hair card has two fronts
     # Out on both sides along some line, and rarely an end. A lone crossing is a chance of the view.
     faulty = (exits[::2] & exits[1::2]).any(axis=0) & (exits.sum(axis=0) >= doubts.sum(axis=0))
     faulty &= crossings.sum(axis=0) >= 2
-    faulty &= gaps[over] * facing < _REACH
     faulty &= np.einsum("nd,nd->n", normals, outer.normals[hidden]) > _ALIGNED
     if not faulty.any():
         return None
     return Cut(np.stack(np.divmod(over, width), axis=1) + low, near[over], own, hidden).only(faulty)
 
 
-def _follow(over: Array, width: int, gaps: Array, far: Array, can_end: Array) -> tuple[Array, Array, Array]:
+def _follow(
+    over: Array, width: int, gaps: Array, far: Array, can_end: Array, far_off: Array
+) -> tuple[Array, Array, Array]:
     """(8, N) each: whether the outer part crosses the inner one, or comes out in any way, and the doubts."""
     numbers = np.full(len(gaps), -1)
     numbers[over] = np.arange(len(over))
@@ -91,7 +95,10 @@ def _follow(over: Array, width: int, gaps: Array, far: Array, can_end: Array) ->
     lengths = np.abs(over[final] - over) / np.abs(_DIRECTIONS @ (width, 1)).clip(1)[:, None]
     stops, exits = rise.take(last) <= -_STEP, exits.take(last)
     hems = stops & (lengths < _RIM) & exits[np.arange(len(exits)) ^ 1]
-    return crossings.take(last), exits, np.where(stops & can_end[final], _END, hems * _HEM)
+    # What rises on and on out of the outer part is a limb in its socket, and no layer.
+    limbs = goes_on & far_off[beside] & (gaps[beside] - gaps[over] < _STEP)
+    ends = (stops & can_end[final]) | limbs.take(last)
+    return crossings.take(last), exits, np.where(ends, _END, hems * _HEM)
 
 
 def between_neighbours(cut: Cut, inner: Surface, outer: Surface, steps: Array, pixel: float) -> Cut:

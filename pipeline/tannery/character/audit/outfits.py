@@ -53,9 +53,8 @@ class Fitter:
         if skins:
             whole = self.surfaces(solution, hiding=False)
         worn = {slot: self._wear(whole[slot], built[slot]) for slot in built}
-        sizes = [np.ptp(whole[slot].points, axis=0).max() for slot in skins]
-        sizes = sizes or [np.ptp(own.points, axis=0).max() for own in built.values()]
-        pixel = pixel_for(max(sizes, default=1.0))
+        points = [own.points for own in whole.values()] or [np.zeros((1, 3))]
+        pixel = pixel_for(float(np.ptp(np.concatenate(points), axis=0).max()))
         bodies = [whole[slot] for slot in skins]
         if (key := (*bodies, pixel)) not in self._layerings:
             self._layerings[key] = Layering(bodies, pixel)
