@@ -19,6 +19,7 @@ class Discovered:
     groups: tuple[str, ...] = ()
     color_sets: tuple[str, ...] = ()
     joints: tuple[str, ...] = ()
+    shapes: tuple[str, ...] = ()
     error: str = ""  # why the file cannot be read
 
 
@@ -34,4 +35,7 @@ def discover(path: Path) -> Discovered:
         tuple(dict.fromkeys(name for mesh in meshes if mesh.groups for name in mesh.groups.names)),
         tuple(dict.fromkeys(name for mesh in meshes for name in mesh.color_sets)),
         tuple(dict.fromkeys([*skinned, *(piece.joint for piece in asset.pieces if piece.joint)])),
+        tuple(
+            dict.fromkeys(name for each in asset.pieces if each.final_mesh for name in each.final_mesh.shapes)
+        ),
     )

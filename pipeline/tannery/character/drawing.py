@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image as Pillow
 
 from tannery import gamex
+from tannery.character.compositing import layered
 from tannery.character.overrides import overridden, usable
 from tannery.character.subparts import hidden_faces
+from tannery.errors import TanneryError
 from tannery.geometry.color import to_linear, to_srgb
 from tannery.geometry.editing import transformed
 from tannery.geometry.normals import corner_normals
@@ -19,19 +22,21 @@ from tannery.geometry.raster import rasterise
 from tannery.geometry.skinning import world_matrices
 from tannery.geometry.topology import corner_faces
 from tannery.geometry.triangulation import triangulate
-from tannery.model import Array, Image, Material
+from tannery.model import Array, Asset, Image, Material, Mesh
+from tannery.project.notifications import collected
 from tannery.shading.library import Shaders
 from tannery.wolfskin import Color, SolvedMesh
 
 _TEXTURE_SIZE = 256
 _MARGIN = 0.06
+_HEAD = 0.2  # of a character's height
 # From the front, a little to one side and above.
 _VIEW = np.array([[0.921, 0.0, -0.389], [-0.054, 0.990, -0.129], [0.386, 0.140, 0.912]], np.float32)
 _LIGHT = np.array([-0.41, 0.55, 0.73], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
-class _Surface:
+class Surface:
     """The triangles that have one material."""
 
     points: Array  # (T, 3, 3)
@@ -40,12 +45,27 @@ class _Surface:
     texels: Array  # (H, W, 4) linear, with the material's colour in them
 
 
+@dataclass(frozen=True, eq=False)
+class View:
+    turn: float = 0.0  # degrees about the upright
+    close: bool = False  # on the top, where a head is
+    frame: Array | None = None  # (2, 3) the ends of a box: the picture is at least as high as that
+
+
 def draw_meshes(meshes: Sequence[SolvedMesh], size: int) -> Pillow.Image | None:
-    """With their overrides, and without the faces that lose in pairing."""
-    if not (surfaces := [surface for mesh in meshes for surface in _surfaces(mesh)]):
-        return None
-    points = np.concatenate([surface.points for surface in surfaces]) @ _VIEW.T * np.array([1, -1, 1])
-    normals = np.concatenate([surface.normals for surface in surfaces]) @ _VIEW.T
+    """As modelled, with their overrides and layers, and without the faces that lose in pairing."""
+    surfaces = [surface for mesh in meshes for surface in _stored_surfaces(mesh)]
+    return draw_surfaces(surfaces, size, View()) if surfaces else None
+
+
+def draw_surfaces(surfaces: Sequence[Surface], size: int, view: View) -> Pillow.Image:
+    sine, cosine = np.sin(np.radians(view.turn)), np.cos(np.radians(view.turn))
+    turned = _VIEW @ np.array([[cosine, 0, sine], [0, 1, 0], [-sine, 0, cosine]], np.float32)
+    to_picture = turned.T * np.array([1, -1, 1], np.float32)
+    placed = np.concatenate([surface.points for surface in surfaces]).reshape(-1, 3)
+    points = (placed @ to_picture).reshape(-1, 3, 3)
+    normals = np.concatenate([surface.normals for surface in surfaces]).reshape(-1, 3) @ turned.T
+    normals = normals.reshape(-1, 3, 3)
     uvs = np.nan_to_num(np.concatenate([surface.uvs for surface in surfaces]), posinf=0, neginf=0)
     owners = np.repeat(np.arange(len(surfaces)), [len(surface.points) for surface in surfaces])
 
@@ -62,6 +82,15 @@ def draw_meshes(meshes: Sequence[SolvedMesh], size: int) -> Pillow.Image | None:
 
     side = 2 * size  # for smooth edges
     low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
+    if view.close:
+        heights = placed[:, 1]
+        head = points.reshape(-1, 3)[heights >= heights.max() - _HEAD * np.ptp(heights)]
+        low, high = head.min(axis=0), head.max(axis=0)
+    elif view.frame is not None:
+        axis = np.tile(view.frame.mean(axis=0), (2, 1))
+        axis[:, 1] = view.frame[:, 1]
+        ends = axis @ to_picture
+        low, high = np.minimum(low, ends.min(axis=0)), np.maximum(high, ends.max(axis=0))
     scale = side * (1 - 2 * _MARGIN) / max(*(high - low)[:2], 1e-9)
     has_holes = any(surface.texels[..., 3].min() < 0.5 for surface in surfaces)
     is_solid = (lambda triangles, weights: colors(triangles, weights)[:, 3] >= 0.5) if has_holes else None
@@ -92,10 +121,20 @@ def draw_swatches(values: Sequence[Color | Image], size: int) -> Pillow.Image | 
     return picture if colors else None
 
 
-def _surfaces(solved: SolvedMesh) -> Iterator[_Surface]:
+def _stored_surfaces(solved: SolvedMesh) -> Iterator[Surface]:
     asset = gamex.read(solved.path).asset.with_materials(Shaders(solved.path).locate)
     fitting, _ = usable(solved.overrides, list(asset.materials()))
-    worlds, hidden = world_matrices(asset), hidden_faces(asset, [lost.faces for lost in solved.hidden])
+    asset = asset.with_materials(lambda material: overridden(material, fitting))
+    # Checking tells what is wrong with a layer.
+    with suppress(TanneryError), collected():
+        asset = layered(asset, solved.layers)
+    return surfaces_of(asset, hidden_faces(asset, [lost.faces for lost in solved.hidden]), texels_of)
+
+
+def surfaces_of(
+    asset: Asset, hidden: Mapping[Mesh, Array], texels: Callable[[Material], Array]
+) -> Iterator[Surface]:
+    worlds = world_matrices(asset)
     for piece in asset.pieces:
         if not (stored := piece.final_mesh) or not len(stored.face_sizes):
             continue
@@ -109,13 +148,13 @@ def _surfaces(solved: SolvedMesh) -> Iterator[_Surface]:
         for slot in np.unique(slots[shows]):
             material = piece.materials[slot] if slot < len(piece.materials) else None
             own = corners[shows & (slots == slot)]
-            texels = _texels(overridden(material, fitting) if material else Material(""))
-            yield _Surface(mesh.positions[mesh.corner_vertices[own]], normals[own], uvs[own], texels)
+            points = mesh.positions[mesh.corner_vertices[own]]
+            yield Surface(points, normals[own], uvs[own], texels(material or Material("")))
 
 
-def _texels(material: Material) -> Array:
+def texels_of(material: Material, size: int = _TEXTURE_SIZE) -> Array:
     texels: Array = np.ones((1, 1, 4), np.float32)
-    if (texture := material.textures.get("DiffuseTexture")) and (image := _opened(texture.image)):
+    if (texture := material.textures.get("DiffuseTexture")) and (image := _opened(texture.image, size)):
         texels = np.asarray(image, np.float32) / 255
         texels[..., :3] = to_linear(texels[..., :3])
     texels[..., :3] *= np.resize(material.value("DiffuseColor1"), 3)
@@ -124,11 +163,11 @@ def _texels(material: Material) -> Array:
     return texels
 
 
-def _opened(image: Image) -> Pillow.Image | None:
+def _opened(image: Image, size: int = _TEXTURE_SIZE) -> Pillow.Image | None:
     """None for one that only a host can read."""
     try:
         with Pillow.open(io.BytesIO(image.data) if image.data else image.path or "") as opened:
-            opened.thumbnail((_TEXTURE_SIZE, _TEXTURE_SIZE))
+            opened.thumbnail((size, size))
             return opened.convert("RGBA")
     except (OSError, ValueError, SyntaxError, Pillow.DecompressionBombError):
         return None

@@ -19,6 +19,7 @@ from tannery.project.files import digest
 from tannery.project.history import write_state
 from tannery.project.project import STATE_FOLDER
 from tannery.wolfskin import Color, Library, Override, Solution, SolvedMesh, TieError, Value
+from tannery.wolfskin.blending import solved_layer
 from tannery.wolfskin.item import Version
 
 SIZE = 96
@@ -35,6 +36,9 @@ class Subject:
     def key(self, textures: str = "") -> str:
         """It changes with any file that this names, or that is on a line of `textures`."""
         values = [*self.values, *(each.value for mesh in self.meshes for each in mesh.overrides)]
+        values += [
+            file for mesh in self.meshes for each in mesh.layers for file in (each.texture, each.mask) if file
+        ]
         files = [*(mesh.path for mesh in self.meshes), *values, *map(Path, textures.splitlines())]
         statuses = (file.stat() for file in files if isinstance(file, Path) and file.exists())
         return digest(repr((self, [(status.st_mtime_ns, status.st_size) for status in statuses])).encode())
@@ -57,7 +61,8 @@ def version_subject(version: Version) -> Subject:
         for each in version.overrides
         if each.value is not None
     )
-    meshes = (SolvedMesh("", version.mesh, overrides),) if version.mesh else ()
+    layers = tuple(layer for each in version.layers if (layer := solved_layer(each, {})))
+    meshes = (SolvedMesh("", version.mesh, overrides, layers=layers),) if version.mesh else ()
     return Subject(meshes, tuple(version.values.values()))
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import tomlkit
 
 from tannery.errors import TanneryError
-from tannery.project import history, source_control_settings
+from tannery.project import history, merge_settings, source_control_settings
 from tannery.project.files import decode_text, read_bytes
 from tannery.project.project import PROJECT_FILE, Project
 from tannery.project.settings import KEYS, Settings, read_settings
@@ -27,6 +27,7 @@ def values_of(settings: Settings) -> dict[Key, Any]:
     values |= {
         (source_control_settings.TABLE, key): value for key, value in asdict(settings.source_control).items()
     }
+    values |= {(merge_settings.TABLE, key): value for key, value in asdict(settings.merge).items()}
     return values | {("validation", "severity", check): level for check, level in settings.severities.items()}
 
 

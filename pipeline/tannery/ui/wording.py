@@ -24,12 +24,17 @@ _PHRASES = {
     r": keep_borders=False, or --free-borders": " in Generate LODs",
     r"; try fewer --workers": "",
     r" \(humanoid\.toml, or --map\)": "",
+    r"name a reshaped copy with --target": "choose a reshaped copy",
+    r"a larger --size": "a higher resolution",
     r"with --clip": "under Clip",
     r"'tannery init FOLDER'": "Open Project",
     r"there is no tannery\.toml here or in a folder above": "this is not in a Tannery project",
     r"name one under \[source_control\]": "choose one in Project Settings",
 }
 _COMMANDS = {
+    "audit": "Audit Characters",
+    "dmap bake": "Bake Deformation Maps",
+    "dmap lookup": "Write Lookup UVs",
     "check": "Check Project",
     "doctor": "Check Set-up",
     "generate": "a generator in the Wolfskin Editor",

@@ -1,18 +1,45 @@
-"""Loading a DNA, and making items of meshes."""
+"""Loading and spawning a DNA, and making items of meshes."""
 
 from __future__ import annotations
 
-from tannery.console import characters
+from pathlib import Path
+
+from qtpy.QtWidgets import QSpinBox
+
+from tannery.console import characters, lists
+from tannery.dcc_helpers import host_is_running
 from tannery.project.notifications import notify
 from tannery.ui import progress, tool_window, wording
 from tannery.ui.actions import common
+from tannery.ui.form_dialog import FormDialog
+from tannery.ui.waiting import wait_for
 
 
 def load_dna() -> None:
     for dna in common.pick_files("Load DNA", "DNAs (*.item.wsk);;Wolfskin files (*.wsk)", many=False):
-        with progress.busy():
-            parts = characters.load_dna(dna)
-        notify("info", f"Loaded {dna.name.partition('.')[0]}, with {wording.count(len(parts), 'part')}.")
+        _load(dna)
+
+
+def spawn_dna() -> None:
+    common.project()
+    dialog = FormDialog("spawn", "Spawn", "account_question_outline")
+    dialog.browse("source", "file", "Lists (*.list.wsk)")
+
+    def read() -> tuple[int, Path]:
+        path, seed = dialog.path("source", "a list", existing=True), dialog.child(QSpinBox, "seed").value()
+        return seed, wait_for("Reading the list", lambda: lists.spawn_dna(path, seed))
+
+    if spawned := dialog.ask(read):
+        seed, dna = spawned
+        notify("info", f"Seed {seed} gets {wording.short(dna)}.")
+        if host_is_running():
+            _load(dna)
+
+
+def _load(dna: Path) -> None:
+    with progress.busy():
+        parts = characters.load_dna(dna)
+    notify("info", f"Loaded {dna.name.partition('.')[0]}, with {wording.count(len(parts), 'part')}.")
 
 
 def make_items() -> None:

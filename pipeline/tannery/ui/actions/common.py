@@ -15,12 +15,14 @@ from tannery.project import notifications
 from tannery.project.notifications import Notification
 from tannery.project.project import Project
 from tannery.ui import dialogs, preferences, progress, wording
+from tannery.ui.form_dialog import FormDialog
 from tannery.ui.guarding import report
 from tannery.ui.tasks import Task
 
 T = TypeVar("T")
 ASSETS = f"Assets (*{gamex.SUFFIX})"
 ASSETS_AND_GLTF = f"{ASSETS};;Any glTF (*.glb *.gltf)"
+DNAS_AND_LISTS = "DNAs and lists (*.item.wsk *.list.wsk)"
 TAKES = "Takes (*.bvh *.fbx *.glb *.gltf *.blend)"
 
 
@@ -58,6 +60,15 @@ def pick_files(title: str, kinds: str, many: bool = True) -> list[Path]:
     if files:
         preferences.put(key, str(files[0].parent))
     return files
+
+
+def dna_or_list(dialog: FormDialog, done: str) -> Path:
+    """In the field `source`. `done` is such as "built"."""
+    path = dialog.path("source", "a DNA or a list", existing=True)
+    name = path.name.lower()
+    if not name.endswith(".wsk") or name.endswith((".generator.wsk", ".config.wsk")):
+        raise TanneryError(f"this cannot be {done}", path, fix="Choose a DNA or a list.")
+    return path
 
 
 def edited_by_hand(error: BaseException | None) -> Path | None:

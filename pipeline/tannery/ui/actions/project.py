@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, get_args
 
-from qtpy.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from qtpy.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from tannery.console.session import open_project as reopen
 from tannery.lods.reducers import available_reducers
@@ -25,6 +25,7 @@ _CHOICES = {
     "error": "Refuse the export",
     "warning": "Warn",
 }
+_ATLAS_SIZES = tuple(2**power for power in range(8, 14))
 _CHECKS = {"non_finite": "Broken numbers", "missing_uvs": "Missing UVs", "lods": "Levels of detail"}
 
 
@@ -69,12 +70,15 @@ def _check_field(dialog: FormDialog, check: str) -> QComboBox:
 
 def _set(field: QWidget, key: tuple[str, ...], value: Any) -> None:
     if isinstance(field, QComboBox):
-        known = {"system": SYSTEMS, "reducer": ("", *available_reducers())}.get(key[-1], get_args(Severity))
-        for choice in dict.fromkeys([*known, value]):
-            field.addItem(_CHOICES.get(choice, choice.capitalize()), choice)
+        lists = {"system": SYSTEMS, "reducer": ("", *available_reducers()), "atlas_size": _ATLAS_SIZES}
+        for choice in dict.fromkeys([*lists.get(key[-1], get_args(Severity)), value]):
+            field.addItem(_CHOICES.get(choice, str(choice).capitalize()), choice)
         field.setCurrentIndex(field.findData(value))
     elif isinstance(field, QLineEdit):
-        field.setText(value)
+        field.setProperty("is_list", isinstance(value, tuple))
+        field.setText(", ".join(value) if isinstance(value, tuple) else value)
+    elif isinstance(field, QCheckBox):
+        field.setChecked(value)
     elif isinstance(field, QSpinBox | QDoubleSpinBox):
         field.setProperty("value", min(value, field.maximum()))
 
@@ -82,4 +86,8 @@ def _set(field: QWidget, key: tuple[str, ...], value: Any) -> None:
 def _get(field: QWidget) -> Any:
     if isinstance(field, QComboBox):
         return field.currentData()
+    if isinstance(field, QCheckBox):
+        return field.isChecked()
+    if isinstance(field, QLineEdit) and field.property("is_list"):
+        return [name.strip() for name in field.text().split(",") if name.strip()]
     return field.text().strip() if isinstance(field, QLineEdit) else field.property("value")

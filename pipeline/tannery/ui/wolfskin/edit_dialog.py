@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from qtpy.QtCore import QTimer
 from qtpy.QtWidgets import (
@@ -14,6 +14,7 @@ from qtpy.QtWidgets import (
     QLineEdit,
     QMenu,
     QScrollArea,
+    QSizePolicy,
     QSpinBox,
     QWidget,
 )
@@ -22,9 +23,29 @@ from tannery.errors import TanneryError
 from tannery.project.project import Project
 from tannery.ui import dialogs, theme, widgets
 from tannery.ui.checked_dialog import CheckedDialog
+from tannery.ui.wolfskin.fields import Decimal, row
 from tannery.ui.wolfskin.plain_words import plain
 
 W = TypeVar("W", bound=QWidget)
+
+
+class Numbers(QWidget):
+    """Side by side, each after its name."""
+
+    def __init__(self, label: str, values: Mapping[str, float], unit: str) -> None:
+        super().__init__()
+        self._boxes = [Decimal(value, unit=unit) for value in values.values()]
+        self.setLayout(line := row())
+        for name, box in zip(values, self._boxes, strict=True):
+            box.setAccessibleName(f"{label} {name}")
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            line.addWidget(widgets.label(name, "muted"))
+            line.addWidget(box, 1)
+
+    @property
+    def values(self) -> Any:
+        """A tuple as long as what it was given."""
+        return tuple(box.value() for box in self._boxes)
 
 
 class EditDialog(CheckedDialog):
@@ -100,6 +121,30 @@ class EditDialog(CheckedDialog):
         _trail(field, "Browse", "folder_open_outline", browse)
         return field
 
+    def file(self, label: str, value: Path | None, tooltip: str, project: Project, kinds: str) -> QLineEdit:
+        field = self.text(label, project.relative(value) if value else "", tooltip, "None")
+
+        def browse() -> None:
+            start = now.parent if (now := path_in(field, project)) else project.root
+            for chosen in dialogs.open_files(self, label, start, kinds):
+                field.setText(project.relative(chosen))
+
+        _trail(field, "Browse", "folder_open_outline", browse)
+        return field
+
+    def offer(self, label: str, options: Iterable[str], value: str | None, tooltip: str) -> QComboBox:
+        """Picked or typed. Without a value it starts on the first option."""
+        field = self.pick(label, options, value or "", tooltip)
+        field.setEditable(True)
+        field.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        if value is not None:
+            field.setEditText(value)
+        return field
+
+    def numbers(self, label: str, values: Mapping[str, float], tooltip: str, unit: str = "") -> Numbers:
+        return self.add(label, Numbers(label, values, unit), tooltip)
+
     def pick(self, label: str, options: Iterable[str], value: str, tooltip: str) -> QComboBox:
         field = QComboBox()
         field.addItems(list(options))
@@ -131,8 +176,17 @@ class EditDialog(CheckedDialog):
         self.resize(self.width(), self._needed_height())
 
 
-def required(field: QLineEdit) -> str:
-    if not (text := field.text().strip()):
+def path_in(field: QLineEdit | QComboBox, project: Project) -> Path | None:
+    # Explorer's "Copy as path" adds quotes.
+    return project.resolve(text) if (text := _typed(field).strip('"')) else None
+
+
+def _typed(field: QLineEdit | QComboBox) -> str:
+    return (field.text() if isinstance(field, QLineEdit) else field.currentText()).strip()
+
+
+def required(field: QLineEdit | QComboBox) -> str:
+    if not (text := _typed(field)):
         field.setFocus()
         raise TanneryError(f"'{field.accessibleName()}' is empty", fix="Fill it in.")
     return text

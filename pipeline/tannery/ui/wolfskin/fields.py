@@ -11,6 +11,7 @@ from qtpy.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QWheelEven
 from qtpy.QtWidgets import (
     QColorDialog,
     QComboBox,
+    QDoubleSpinBox,
     QGridLayout,
     QHBoxLayout,
     QLabel,
@@ -28,7 +29,8 @@ from tannery.ui.guarding import guarded
 from tannery.wolfskin import Color, Value, ValueType
 from tannery.wolfskin.values import parse_value, value_to_text
 
-_IMAGES = "Images (*.png *.jpg *.jpeg *.tga *.tif *.tiff *.psd *.exr)"
+_DECIMALS = 6
+IMAGES = "Images (*.png *.jpg *.jpeg *.tga *.tif *.tiff *.psd *.exr)"
 _EXAMPLES = {"color": "#aa3322", "texture": "an image's path", "number": "0.5", "vector": "1 0.5 0"}
 
 
@@ -61,6 +63,27 @@ class Choice(QComboBox):
 
 class Number(QSpinBox):
     """Scrolling a page past it does not change it."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Decimal(QDoubleSpinBox):
+    """It shows no idle zeros. Scrolling a page past it does not change it."""
+
+    def __init__(self, value: float = 0.0, least: float = -1e9, most: float = 1e9, unit: str = "") -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setDecimals(_DECIMALS)
+        self.setRange(least, most)
+        self.setSingleStep(0.1)
+        self.setSuffix(unit)
+        self.setValue(value)
+        self.setMinimumWidth(theme.lines(3.5))
+
+    def textFromValue(self, value: float) -> str:
+        text = f"{value + 0.0:.{_DECIMALS}f}".rstrip("0").rstrip(".")
+        return text.replace(".", self.locale().decimalPoint())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -135,6 +158,13 @@ class ValueField(QWidget):
         if self._kind == "color":
             self._pick.setIcon(swatch(value) if isinstance(value, Color) else theme.icon("palette_outline"))
 
+    def typed(self) -> Value | None:
+        """Also what has not been handed over yet. Raises if that cannot be read."""
+        if not self.text.isModified():
+            return self._value
+        text = self.text.text().strip()
+        return parse_value(text, self._kind, self._project.resolve) if text else None
+
     def _typed(self) -> None:
         if self.text.isModified():
             text = self.text.text().strip()
@@ -160,7 +190,7 @@ class ValueField(QWidget):
 
 def choose_texture(parent: QWidget, start: Path) -> Path | None:
     folder = start.parent if start.is_file() else start
-    return next(iter(dialogs.open_files(parent.window(), "Choose a Texture", folder, _IMAGES)), None)
+    return next(iter(dialogs.open_files(parent.window(), "Choose a Texture", folder, IMAGES)), None)
 
 
 def swatch(color: Color) -> QIcon:

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from qtpy.QtWidgets import QDoubleSpinBox
-
 from tannery.ui import dialogs, wording
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.draft_editor import DraftEditor, Drafts
 from tannery.ui.wolfskin.edit_dialog import EditDialog
 from tannery.ui.wolfskin.editor import Desk
+from tannery.ui.wolfskin.fields import Decimal
 from tannery.ui.wolfskin.generator_page_draws import DrawsPanel
 from tannery.ui.wolfskin.plain_words import SLOT_KINDS, value_name
 from tannery.ui.wolfskin.proof_panel import ProofPanel
+from tannery.ui.wolfskin.ranges_panel import RangesPanel
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
 from tannery.wolfskin import GeneratorDocument, Item
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Slot
@@ -45,8 +45,10 @@ class GeneratorPage(DraftEditor):
         panel.button("Remove", self._remove, "trash_can_outline", about, key="Del")
         panel.activated.connect(guarded(lambda: self._ask_weight() if self._picked() else self._add()))
         self.draws, self.prover = DrawsPanel(self, self._drafts), ProofPanel(self)
+        self.ranges = RangesPanel(self._drafts, "Not drawn")
         self.tabs = self.add_tabs(
             (panel, "Choices", "format_list_bulleted"),
+            (self.ranges, "Ranges", "tune_variant"),
             (self.draws, "Preview and Generate", "dice_5_outline"),
             (self.prover, "Prover", "shield_check_outline"),
         )
@@ -59,9 +61,12 @@ class GeneratorPage(DraftEditor):
     def _show(self, generator: Generator) -> None:
         self._generator = generator
         self.show_problems(generator.problems)
+        self.ranges.show_ranges(generator.config, generator.ranges)
         possible = (
             "" if generator.blocker else f"{wording.count(generator.possible, 'different DNA')} possible. "
         )
+        if generator.ranges.vary:
+            possible = possible.replace("DNA", "outfit")
         self.choices.intro.setText(f"{possible}Within a slot, a choice is as likely as its weight.")
         slots = [slot for slot in list(generator.config.slots.values())[1:] if not slot.slider]
         self.choices.empty.setText("Its config has no slots yet.")
@@ -115,8 +120,9 @@ class GeneratorPage(DraftEditor):
     def _ask_weight(self) -> None:
         picked = self._picked()
         slot, (first, *_) = next(iter(picked.items()))
-        dialog, weight = EditDialog(self, "Change Weight"), _WeightBox()
+        dialog, weight = EditDialog(self, "Change Weight"), Decimal()
         weight.setDecimals(WEIGHT_DECIMALS)
+        weight.setSingleStep(1)
         weight.setRange(0, _MOST_WEIGHT)
         weight.setValue(self._weights(slot)[first])
         dialog.add("Weight", weight, "2 is twice as likely as 1. 0 switches a choice off").selectAll()
@@ -140,11 +146,6 @@ class GeneratorPage(DraftEditor):
                 draft.remove_choices(slot, values)
 
         self._drafts.change("Remove Choices", remove)
-
-
-class _WeightBox(QDoubleSpinBox):
-    def textFromValue(self, value: float) -> str:
-        return _number(value).replace(".", self.locale().decimalPoint())
 
 
 def _number(weight: float) -> str:

@@ -21,6 +21,7 @@ class Latest(QObject):
         self._waiting: tuple[Callable[[], Any], Callable[[Any], object]] | None = None
         self._deliver: Callable[[Any], object] | None = None
         self._results: list[Any] = []
+        self.delivers_all = False  # also what a newer request has overtaken, so that a drag shows as it goes
 
     def run(self, work: Callable[[], T], on_done: Callable[[T], object]) -> None:
         self._waiting = work, on_done
@@ -35,7 +36,7 @@ class Latest(QObject):
 
     def _finished(self) -> None:
         deliver, self._deliver = self._deliver, None
-        if deliver and self._results and not self._waiting:
+        if deliver and self._results and (self.delivers_all or not self._waiting):
             with reporting():
                 deliver(self._results[0])
         self._start()

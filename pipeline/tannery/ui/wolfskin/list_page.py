@@ -9,7 +9,7 @@ from qtpy.QtWidgets import QCheckBox
 from tannery.errors import TanneryError
 from tannery.project.paths import file_name
 from tannery.ui import application, dialogs, wording
-from tannery.ui.actions import building
+from tannery.ui.actions import auditing, building
 from tannery.ui.guarding import guarded
 from tannery.ui.waiting import wait_for
 from tannery.ui.wolfskin.draft_editor import DraftEditor, Drafts
@@ -49,6 +49,8 @@ class ListPage(DraftEditor):
         )
         about = "Write each approved DNA as a file for the game"
         panel.button("Build...", self._build, "hammer_wrench", about, lambda: self._approved)
+        about = "Find where the approved DNAs' parts show through each other"
+        panel.button("Audit...", self._audit, "magnify_scan", about, lambda: self._approved)
         panel.activated.connect(opening.click)
         self.show_pruned = QCheckBox("Show pruned")
         self.show_pruned.setToolTip("Also list the DNAs that were taken out")
@@ -119,6 +121,10 @@ class ListPage(DraftEditor):
     def _build(self) -> None:
         if self._is_saved("Build"):
             building.build(self.document.path)
+
+    def _audit(self) -> None:
+        if self._is_saved("Audit"):
+            auditing.audit(self.document.path)
 
     def _is_saved(self, title: str) -> bool:
         if self.document.modified:

@@ -11,6 +11,7 @@ from tannery.wolfskin.config import Rule, SlotKind
 from tannery.wolfskin.dna import Genes
 from tannery.wolfskin.hints import HINT_TAGS
 from tannery.wolfskin.index import name_of
+from tannery.wolfskin.sliders import Fitting
 
 
 class Kind(NamedTuple):
@@ -57,6 +58,7 @@ _TERMS: dict[str, str] = {
     "rejectTag": "tag to reject",
     "defaultFolder": "folder",
     "colorSet": "colour set",
+    "skinMask": "painted mask",
 }
 _ELEMENTS = dict.fromkeys(RULE_SENTENCES, "the rule") | dict.fromkeys(HINT_TAGS, "the hint") | _TERMS
 _TERM = re.compile(rf"<(\w+)>|\b({'|'.join(_TERMS)})\b")
@@ -78,6 +80,15 @@ def plain(error: TanneryError) -> str:
 def _plain_term(found: re.Match[str]) -> str:
     words = _ELEMENTS.get(found[1] or found[2], f"'{found[1]}'")
     return words if found.start() else words[0].upper() + words[1:]
+
+
+FITS: dict[Fitting, str] = {
+    "auto": "Automatic",
+    "skin": "Follows the skin",
+    "robe": "Hangs like a robe",
+    "rigid": "Keeps its shape",
+    "none": "Ignores the body",
+}
 
 
 def value_name(value: str | bool | float | Path | None) -> str:

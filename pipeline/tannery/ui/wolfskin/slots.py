@@ -7,13 +7,14 @@ from pathlib import Path
 
 from qtpy.QtCore import QSize, Qt
 from qtpy.QtGui import QIcon
-from qtpy.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLabel, QSizePolicy, QToolButton, QWidget
+from qtpy.QtWidgets import QCheckBox, QGridLayout, QLabel, QSizePolicy, QToolButton, QWidget
 
 from tannery.errors import TanneryError
 from tannery.ui import theme, widgets
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.editor import Editor
 from tannery.ui.wolfskin.fields import Choice, Note, Sheet, heading, icon_button
+from tannery.ui.wolfskin.locks import Locks
 from tannery.wolfskin import Config, ItemDocument, Solution
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Slot
 from tannery.wolfskin.index import name_of
@@ -27,7 +28,7 @@ class Slots(Sheet):
         self._set: dict[str, str | bool | float | Path | None] = {}
         self._solution: Solution | None = None
         self._pickers: dict[str, QToolButton] = {}
-        self.locked: set[str] = set()
+        self.locked = Locks()
         page.desk.thumbnails_changed(self._show_thumbnails)
 
     def show_item(self, config: Config, solution: Solution | None) -> None:
@@ -35,6 +36,7 @@ class Slots(Sheet):
         self._set, self._solution = {setting.slot: setting.value for setting in item.settings}, solution
         self.locked.intersection_update(config.slots)
         slots = [slot for slot in config.slots.values() if slot.is_within(config.slots[item.slot])]
+        slots = [slot for slot in slots if not slot.slider]
         self.fill((config.path, slots), partial(self._build, config, slots))
         self._show_thumbnails()
 
@@ -61,7 +63,7 @@ class Slots(Sheet):
                 grid.addWidget(widget, line, column)
             show.setVisible(slot.kind in EQUIPPABLE_SLOTS)
             if is_dna and line:
-                grid.addWidget(self._lock(slot.name), line, 4)
+                grid.addWidget(self.locked.button(slot.name, [slot.name]), line, 4)
             grid.addWidget(note, line, 5)
             self.updaters.append(partial(self._update, slot, (clear, show), note, is_dna))
         grid.setColumnStretch(1, 5)
@@ -84,17 +86,6 @@ class Slots(Sheet):
             box.clicked.connect(guarded(lambda: equip(box.isChecked())))
             self.updaters.append(lambda: box.setChecked(self._set.get(name) is True))
             return box
-        if slider := slot.slider:
-            number = QDoubleSpinBox()
-            number.setAccessibleName(name)
-            number.setToolTip(widgets.tip(f"Set {name}, from {slider.low:g} to {slider.high:g}"))
-            number.setDecimals(3)
-            number.setRange(slider.low, slider.high)
-            number.setSingleStep((slider.high - slider.low) / 20)
-            number.setKeyboardTracking(False)
-            number.valueChanged.connect(guarded(lambda *_: equip(number.value())))
-            self.updaters.append(partial(self._show_number, number, config, name))
-            return number
         picker = self._pickers[name] = QToolButton()
         picker.setAccessibleName(name)
         picker.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -107,23 +98,6 @@ class Slots(Sheet):
         )
         picker.clicked.connect(guarded(partial(self._pick, config.path, name)))
         return picker
-
-    def _show_number(self, box: QDoubleSpinBox, config: Config, slot: str) -> None:
-        unset = 0.0 if self._set.keys() & config.blend_of(slot) else config.sliders[slot].default
-        box.blockSignals(True)
-        box.setValue(value if isinstance(value := self._set.get(slot), float) else unset)
-        box.blockSignals(False)
-
-    def _lock(self, slot: str) -> QToolButton:
-        def toggle() -> None:
-            self.locked.symmetric_difference_update({slot})
-            lock.setIcon(theme.icon("lock", "accent") if slot in self.locked else unlocked)
-
-        lock = icon_button("lock", f"Keep {slot} when randomising", toggle)
-        lock.setIcon(unlocked := theme.icon("lock_open_variant_outline", "muted"))
-        if slot in self.locked:
-            lock.setIcon(theme.icon("lock", "accent"))
-        return lock
 
     def _pick(self, config: Path, slot: str) -> None:
         for path in self._page.desk.pick_items(config, [slot]):

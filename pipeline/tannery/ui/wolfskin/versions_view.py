@@ -25,9 +25,11 @@ from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.editor import Editor
 from tannery.ui.wolfskin.fields import Note, icon_button, row
 from tannery.ui.wolfskin.latest import Latest
+from tannery.ui.wolfskin.layers import Layers
 from tannery.ui.wolfskin.preview import Preview
 from tannery.ui.wolfskin.subparts import Subparts
 from tannery.ui.wolfskin.version_forms import Overrides, Section, Tags, Values
+from tannery.ui.wolfskin.wearing import Wearing
 from tannery.wolfskin import Config, ItemDocument
 from tannery.wolfskin.guessing.homes import mesh_folder
 from tannery.wolfskin.guessing.proposals import VersionProposal
@@ -186,6 +188,8 @@ class VersionsView(QWidget):
             tip = "Give these overrides to the other versions that have the same materials"
             share = widgets.button("Copy to All Versions", self._share_overrides, "content_duplicate", tip)
             group("Materials", Overrides).addLayout(row(share, None))
+            group("Texture Layers", Layers)
+            group("Fit and Hiding", Wearing)
             group("Subparts", Subparts)
         else:
             group("Parameters", Values)

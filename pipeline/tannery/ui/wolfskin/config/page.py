@@ -13,6 +13,7 @@ from tannery.ui.wolfskin.config.randomising_tab import RandomisingTab
 from tannery.ui.wolfskin.config.regions_tab import RegionsTab
 from tannery.ui.wolfskin.config.rules_tab import RulesTab
 from tannery.ui.wolfskin.config.session import ConfigSession
+from tannery.ui.wolfskin.config.sliders_tab import SlidersTab
 from tannery.ui.wolfskin.config.slots_tab import SlotsTab
 from tannery.ui.wolfskin.draft_editor import DraftEditor
 from tannery.ui.wolfskin.editor import Desk
@@ -31,12 +32,14 @@ class ConfigPage(DraftEditor):
         self.slots, self.rules, self.tags = SlotsTab(session), RulesTab(session), TagsTab(session)
         self.parameters, self.hints = ParametersTab(session), HintsTab(session)
         self.regions, self.randomising = RegionsTab(session), RandomisingTab(session)
+        self.sliders = SlidersTab(session)
         self.prover = ProofPanel(self)
         self.prover.own_line_chosen.connect(self._show_line)
         self.problems.tree.itemClicked.connect(guarded(self._show_problem))
         self.column.addWidget(self.other_files)
         self.tabs = self.add_tabs(
             (self.slots, "Slots", "file_tree"),
+            (self.sliders, "Sliders", "tune_variant"),
             (self.rules, "Rules", "format_list_numbered"),
             (self.tags, "Tags", "tag_outline"),
             (self.parameters, "Parameters", "palette_outline"),
@@ -56,6 +59,7 @@ class ConfigPage(DraftEditor):
         self.show_problems(session.config.problems)
         sections = (
             self.slots,
+            self.sliders,
             self.rules,
             self.tags,
             self.parameters,
@@ -85,6 +89,8 @@ class ConfigPage(DraftEditor):
         config, groups = self._session.config, self._session.config.attributes.groups
         for tab, panel, keys in (
             (self.slots, self.slots, {slot.line: name for name, slot in config.slots.items()}),
+            (self.sliders, self.sliders, self.sliders.keys_by_line),
+            (self.randomising, self.randomising.ranges, self.randomising.ranges.keys_by_line),
             (self.rules, self.rules, {rule.line: at for at, rule in enumerate(config.rules)}),
             (self.hints, self.hints, {hint.line: at for at, hint in enumerate(config.hints)}),
             (self.regions, self.regions.regions, {each.line: name for name, each in config.regions.items()}),

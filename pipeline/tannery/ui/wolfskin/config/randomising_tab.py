@@ -9,6 +9,7 @@ from tannery.errors import TanneryError
 from tannery.ui.wolfskin.config.session import ConfigSession
 from tannery.ui.wolfskin.edit_dialog import EditDialog, required
 from tannery.ui.wolfskin.plain_words import SLOT_KINDS
+from tannery.ui.wolfskin.ranges_panel import RangesPanel
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
 from tannery.wolfskin import ConfigDocument
 from tannery.wolfskin.attributes import Attribute, Inheritance
@@ -35,22 +36,28 @@ class RandomisingTab(QSplitter):
         self.slots.activated.connect(edit.click)
         self.addWidget(groups)
         self.addWidget(self.slots)
+        self.ranges = RangesPanel(session, "As usual")
+        self.addWidget(self.ranges)
         self.setChildrenCollapsible(False)
-        self.setSizes([2000, 3000])
+        self.setSizes([2000, 3000, 3000])
 
     def refresh(self) -> None:
         config = self._session.config
         groups = sorted(config.attributes.groups, key=lambda group: group.line)
         self.groups.fill([_group_row(group, group.name in config.slots) for group in groups])
         self.slots.fill([self._slot_row(slot) for slot in config.slots.values()])
+        self.ranges.show_ranges(config, config.attributes.ranges)
+        self.ranges.setVisible(bool(config.sliders))
 
     def _slot_row(self, slot: Slot) -> Row:
         attributes = self._session.config.attributes
         event = "on" if slot.kind == "BoolSlot" else "empty"
         chance = f"{attributes.chance(slot)}% {event}" if _has_chance(slot) else ""
         child = "" if slot.kind == "FolderSlot" else "rolls it"
+        if slot.slider:
+            child = "blends its parents'"
         if inherited := attributes.inherited.get(slot.name):
-            child = "blends its parents'" if inherited.blend else "inherits it"
+            child = "blends its parents'" if inherited.blend or slot.slider else "inherits it"
             child += f", but rolls it {inherited.mutation}% of the time" if inherited.mutation else ""
         return Row(slot.name, (slot.name, chance, child), SLOT_KINDS[slot.kind].icon)
 

@@ -156,6 +156,8 @@ class SlotsTab(RowPanel):
 def _row(slot: Slot, folder: str, slots: Mapping[str, Slot]) -> Row:
     words = SLOT_KINDS[slot.kind]
     details = ", ".join([*slot.values, *slot.parameters, *["Skin"] * slot.skin])
+    if slot.slider and slot.kind == "SliderSlot":
+        details = f"{slot.slider.low:g} to {slot.slider.high:g}"
     cells = slot.name, words.title, details if slot.folders else "A DNA fills this slot"
     # In a broken file the folder may have no name, or come twice.
     is_placed = folder in slots and folder != slot.name
