@@ -10,7 +10,7 @@ from tannery import gamex
 from tannery.character.deformation.fitting import Body
 from tannery.geometry.skinning import rest_matrices
 from tannery.model import Weights
-from tannery.wolfskin.sliders import DeformationMap
+from tannery.wolfskin.sliders import BlendShape, DeformationMap
 
 
 class Bench:
@@ -119,10 +119,25 @@ def test_odd_layouts_work(bench, root, uv_sets):
         (lambda uvs: {"UVMap": uvs * 1e6}, "tiles from the origin"),
     ],
 )
-def test_unusable_layouts_are_refused(bench, root, change, words):
+def test_unusable_layouts_give_a_map_by_place(bench, cli, root, change, words):
     saved(root, changed(body(), uv_sets=change(figure().uv_sets["UVMap"])))
-    assert not bench.bake("Tall", code=1).exists()
-    assert all(text in bench.said for text in ("Body.gamex.glb", words, "DeformLookup"))
+    maps = [bench.bake("Belly")]
+    assert all(text in bench.said for text in ("Body.gamex.glb", words, "by place"))
+    moves = bench.moves(maps, bench.body)
+    assert moves == pytest.approx(deltas("Belly"), abs=2e-5)
+    assert not moves[~deltas("Belly").any(axis=1)].any()
+    wanted = Body([body()]).fit(garment := shirt()).offsets(BlendShape("Belly"))[mesh_of(garment)]
+    assert bench.moves(maps, garment) == pytest.approx(wanted, abs=2e-4)
+    assert "DeformLookup" in cli("dmap", "lookup", saved(root, garment), "--body", bench.body, code=1).output
+    saved(root, changed(body(), positions=figure().positions * np.float32(1.5)))
+    bench.apply(*maps, bench.body, code=1)
+    assert "a body of another form" in bench.said
+
+
+def test_a_cage_needs_no_uvs(bench, root):
+    robe = bench.bake("Stance", "--robe", source=saved(root, changed(cage(), uv_sets={})), name="Robe")
+    moves = bench.moves([bench.bake("Stance")], skirt(), "--robe", robe)
+    assert moves[:18, 0] == pytest.approx(mesh_of(skirt()).positions[:18, 0] * 0.23, abs=0.008)
 
 
 def test_a_skin_with_uvs_of_its_own_follows_the_mapped_one(bench):

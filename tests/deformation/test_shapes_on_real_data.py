@@ -33,7 +33,8 @@ class Dressed:
             bakery = Bakery(files[name], size, robe)
             bakery.write(bakery.shapes(), folder / name, several=True)
         self.garments = {name: gamex.read(path).asset for name, path in files.items()}
-        self.asset, self.cage = self.garments.pop("Body_MF"), mesh_of(self.garments.pop("RobeCage"))
+        self.asset, cage = self.garments.pop("Body_MF"), self.garments.pop("RobeCage")
+        self.cage, self.on_cage = mesh_of(cage), Body([cage]).fit(self.garments["Formal_F"])
         self.skin, self.body = mesh_of(self.asset), Body([self.asset])
         self.fits = {name: self.body.fit(asset) for name, asset in self.garments.items()}
         self.maps = {
@@ -83,11 +84,15 @@ def stretch(mesh, offsets):
 
 
 def test_the_skirt_stretches_no_more_than_its_cage(dressed):
-    # The cage's Muscular key is empty while the thighs grow, so there the skirt has to make room.
-    for name in dressed.maps.keys() - {"Muscular"}:
-        found = stretch(mesh_of(dressed.garments["Formal_F"]), dressed.offsets("Formal_F", {name: 1}))
-        assert found <= stretch(dressed.cage, dressed.cage.shapes[name].deltas) + 1e-4, name
-    assert not dressed.cage.shapes["Muscular"].deltas.any()
+    skirt = mesh_of(dressed.garments["Formal_F"])
+    for name, effect in dressed.maps.items():
+        most = stretch(dressed.cage, dressed.cage.shapes[name].deltas) + 1e-4
+        assert stretch(skirt, dressed.on_cage.offsets(DeformationMap(effect.robe))[skirt]) <= most, name
+        if name == "Muscular":
+            # The cage's key is empty while the thighs grow, so on the body the skirt has to make room.
+            assert not dressed.cage.shapes[name].deltas.any()
+            most = 1.2
+        assert stretch(skirt, dressed.offsets("Formal_F", {name: 1})) <= most, name
 
 
 def test_only_the_skirt_takes_the_robe_map(dressed):

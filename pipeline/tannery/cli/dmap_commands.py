@@ -70,7 +70,8 @@ def _bake(
         return
     for made in maps:
         click.echo(
-            f"{shown(made.path)}: {made.box[0]} x {made.box[1]} texels{', halved' * made.halved}, "
+            f"{shown(made.path)}: {made.box[0]} x {made.box[1]} texels{', halved' * made.halved}"
+            f"{', by place' * made.by_place}, "
             f"{made.bytes / 1000:,.0f} kB, within {made.worst_error * 1000:.2f} mm of '{made.shape}'"
         )
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from tannery.assets.binding import listed
 from tannery.character.deformation import map_file
-from tannery.character.deformation.baking import Baker
-from tannery.character.deformation.bitmap import point_uvs
+from tannery.character.deformation.baking import Baker, baked_by_place
+from tannery.character.deformation.bitmap import Bitmap, point_uvs
 from tannery.character.deformation.layout import UNWRAP_FIX, landmarks, located, matches, overlaps_any
 from tannery.character.deformation.nearest import WELD
 from tannery.character.deformation.skin import SkinSurface
@@ -27,6 +27,7 @@ from tannery.project.source_control import one_command
 from tannery.project.tracking import Track, untracked
 
 _NOTICEABLE = 0.0035  # metres
+_AMPLE_SIZE = 1024  # a miss at this size is the fault of the UVs
 _SAME_LAYOUT = 2e-3  # in UV
 
 
@@ -37,6 +38,7 @@ class Baked:
     bytes: int
     box: tuple[int, int]  # columns and rows
     halved: bool
+    by_place: bool
     error: float  # metres from the shape, at the 99th percentile of the vertices
     worst_error: float
 
@@ -46,6 +48,7 @@ class Bakery:
         self._body, self._size, self._robe, self._may_halve = body, size, robe, may_halve
         self._skin = SkinSurface([read_meshes(body)])
         self._bakers: dict[tuple[Placed, ...], Baker] = {}
+        self._reasons: set[str] = set()
         if robe and len(self._skin.surface.triangles) > map_file.MAX_CAGE_TRIANGLES:
             cause = f"a cage may have up to {map_file.MAX_CAGE_TRIANGLES:,} triangles"
             raise TanneryError(cause, body, fix="Model a coarser one.")
@@ -106,27 +109,49 @@ class Bakery:
         return reports
 
     def _baked(self, name: str, offsets: Array, path: Path) -> tuple[bytes, Baked]:
-        baker = self._baker(offsets)
-        bitmap = baker.bake(offsets, self._robe, self._may_halve)
-        data = map_file.encode(bitmap)
-        errors = np.linalg.norm(self._skin.bitmap_offsets(bitmap) - offsets, axis=1)
-        if errors.max() > _NOTICEABLE:
-            worst = next(placed for placed, own in self._skin.points.items() if errors.argmax() in own)
-            fix = "Try a larger --size." if errors.argmax() in baker.points else UNWRAP_FIX
-            cause = f"the map of '{name}' misses the shape by up to {errors.max() * 1000:.1f} mm"
-            notify("warning", TanneryError(cause, self._body, f"mesh '{worst.name}'", fix))
+        bitmap = self._in_uvs(name, offsets)
+        bitmap = self._by_place(offsets, bitmap) if isinstance(bitmap, str) else bitmap
+        data, errors = map_file.encode(bitmap), self._errors(bitmap, offsets)
         if not offsets.any() and not self._robe:
             notify("warning", f"{self._body}: '{name}' moves nothing, so its map is empty.")
         box = bitmap.texels.shape[1], bitmap.texels.shape[0]
-        error, worst_error = float(np.percentile(errors, 99)), float(errors.max())
-        return data, Baked(name, path, len(data), box, bitmap.halved, error, worst_error)
+        error, worst = float(np.percentile(errors, 99)), float(errors.max())
+        return data, Baked(name, path, len(data), box, bitmap.halved, bitmap.by_place, error, worst)
 
-    def _baker(self, offsets: Array) -> Baker:
-        """For the meshes that fit in one layout, of which those that move most have the first claim."""
+    def _in_uvs(self, name: str, offsets: Array) -> Bitmap | str:
+        """The map, or why the body's UVs cannot hold it."""
         skin = self._skin
         moves = skin.surface.areas * offsets.any(axis=1)
         ranked = sorted(skin.meshes, key=lambda placed: -moves[skin.points[placed]].sum())
-        layouts = skin.layouts(ranked[:1])
+        if fault := skin.layout_fault(ranked[0]):
+            return f"the mesh '{ranked[0].name}' {fault}"
+        baker = self._baker(ranked)
+        bitmap = baker.bake(offsets, self._robe, self._may_halve)
+        errors = self._errors(bitmap, offsets)
+        if errors.max() > _NOTICEABLE:
+            worst = next(placed for placed, own in skin.points.items() if errors.argmax() in own)
+            if errors.argmax() not in baker.points or self._size >= _AMPLE_SIZE:
+                return f"the mesh '{worst.name}' has no room of its own in the UVs"
+            cause = f"the map of '{name}' misses the shape by up to {errors.max() * 1000:.1f} mm"
+            notify("warning", TanneryError(cause, self._body, f"mesh '{worst.name}'", "Try a larger --size."))
+        return bitmap
+
+    def _by_place(self, offsets: Array, reason: str) -> Bitmap:
+        if len(self._skin.surface.triangles) > map_file.MAX_CAGE_TRIANGLES:
+            cause = f"{reason}, and a map by place holds up to {map_file.MAX_CAGE_TRIANGLES:,} triangles"
+            raise TanneryError(cause, fix=UNWRAP_FIX)
+        if not self._robe and reason not in self._reasons:
+            self._reasons.add(reason)
+            notify("info", f"{self._body}: {reason}, so the map goes by place, and fits only this body.")
+        return baked_by_place(self._skin.surface, offsets)
+
+    def _errors(self, bitmap: Bitmap, offsets: Array) -> Array:
+        errors: Array = np.linalg.norm(self._skin.bitmap_offsets(bitmap) - offsets, axis=1)
+        return errors
+
+    def _baker(self, ranked: list[Placed]) -> Baker:
+        """For the meshes that fit in one layout, of which the earlier have the first claim."""
+        skin, layouts = self._skin, self._skin.layouts()
         chosen = ranked[:1]
         for placed in (placed for placed in ranked[1:] if placed in layouts):
             if not overlaps_any(layouts[placed], [layouts[own] for own in chosen]):
@@ -141,12 +166,11 @@ class Bakery:
 
     def _by_uvs(self, placed: Placed, target: SkinSurface, path: Path, offsets: Array) -> bool:
         """Fills in `offsets` for the mesh, if one of the target has its UVs."""
-        with blaming(self._body):
-            uvs = self._skin.layouts().get(placed)
+        if self._skin.layout_fault(placed):
+            return False
+        uvs = self._skin.layouts()[placed]
         with blaming(path):
             layouts = target.layouts()
-        if uvs is None:
-            return False
         part = self._skin.part([placed])
         own = np.unique(part.triangles)
         for other in sorted(layouts, key=lambda other: other.name != placed.name):

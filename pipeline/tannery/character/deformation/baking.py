@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -50,15 +51,10 @@ class Baker:
             )
         canvas = self._canvases[halved]
         values = canvas.painted(offsets)
-        step = float(np.float32(max(_STEP, np.abs(values).max() / 32000)))
+        step = _step(values)
         texels = np.zeros((*canvas.shape, 3), np.int16)
         texels.reshape(-1, 3)[canvas.texels] = np.rint(values / step)
-        used = texels.any(axis=2)
-        rows, columns = np.flatnonzero(used.any(axis=1)), np.flatnonzero(used.any(axis=0))
-        corner, box = (0, 0), texels[:0, :0]
-        if len(rows):
-            corner = int(canvas.corner[0] + columns[0]), int(canvas.corner[1] + rows[0])
-            box = texels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
+        corner, box = _cropped(texels, canvas.corner)
         return Bitmap(
             self._density, corner, box, step, halved, self._marks, Cage(surface, uvs) if robe else None
         )
@@ -74,6 +70,31 @@ class Baker:
             return False
         own, mirrored = offsets[self.points], offsets[self._twins] * MIRROR
         return bool(np.abs(own - mirrored).max() <= min(_SYMMETRY, 0.05 * np.abs(own).max()))
+
+
+def baked_by_place(surface: Surface, offsets: Array) -> Bitmap:
+    """For a surface whose UVs cannot hold a shape. Each point gets a texel, and the map a copy of it."""
+    # A power of two, so that the texels' centres are exact in a file.
+    side = 1 << math.isqrt(len(offsets)).bit_length()
+    rows, columns = np.divmod(np.arange(len(offsets)), side)
+    step, texels = _step(offsets), np.zeros((side, side, 3), np.int16)
+    texels[rows, columns] = np.rint(offsets / step)
+    uvs = (np.stack([columns, rows], axis=1)[surface.triangles] + 0.5) / side
+    corner, box = _cropped(texels, np.zeros(2, int))
+    return Bitmap(side, corner, box, step, False, np.zeros((0, 5), np.float32), Cage(surface, uvs))
+
+
+def _step(values: Array) -> float:
+    return float(np.float32(max(_STEP, np.abs(values).max() / 32000)))
+
+
+def _cropped(texels: Array, corner: Array) -> tuple[tuple[int, int], Array]:
+    used = texels.any(axis=2)
+    rows, columns = np.flatnonzero(used.any(axis=1)), np.flatnonzero(used.any(axis=0))
+    if not len(rows):
+        return (0, 0), texels[:0, :0]
+    box = texels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
+    return (int(corner[0] + columns[0]), int(corner[1] + rows[0])), box
 
 
 class _Canvas:

@@ -30,7 +30,12 @@ class Bitmap:
     step: float  # metres to one unit of a texel
     halved: bool  # it holds the side of +X only
     landmarks: Array  # (N, 5) U, V, X, Y, Z on the neutral body, by which to know its layout
-    cage: Cage | None = None  # of a robe map
+    cage: Cage | None = None  # of a robe map, or of a map by place
+
+    @property
+    def by_place(self) -> bool:
+        """It is in UVs of its own, on its copy of the neutral body, and a skin reads it where they touch."""
+        return self.cage is not None and not len(self.landmarks)
 
     def sample(self, uvs: Array) -> Array:
         """(N, 3) in metres."""

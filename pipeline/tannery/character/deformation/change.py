@@ -35,6 +35,10 @@ class Change:
         return float(stretches(self.cage.surface.points, self.cage.surface.edges, self.cage_offsets).max())
 
     @cached_property
+    def skin_stretch(self) -> float:
+        return float(stretches(self.moved.points - self.offsets, self.moved.edges, self.offsets).max())
+
+    @cached_property
     def reach(self) -> float:
         return float(np.linalg.norm(self.offsets, axis=1).max())
 

@@ -60,6 +60,7 @@ class Cloth:
         self._carrier = self._skin.carrier(places)
         self._cage_carriers: dict[bytes, Sparse] = {}
         self.robe = self._robe_blend(legs, self._painted(placed, ROBE), how)
+        self._is_on_cage = not legs.exist and how in ("auto", "robe")
         self._floor, self._soles = legs.floor, legs.soles(self._surface) * ~self._by_hand * (how == "auto")
         self._stiffness, self._parts = self._rigid_parts(self._painted(placed, RIGID), how)
         self._is_one_block = bool((self._stiffness == 1).all() and not self._parts.any())
@@ -72,15 +73,21 @@ class Cloth:
         if self._is_skin:
             return np.asarray(self._stiffened(offsets)[self._points])
         if offsets.any():
-            offsets = self._levelled(self._evened(offsets), change)
-            if change.cage_stretch > 1:
-                edges = self._surface.edges
-                hanging = edges[((self.robe > 0) & ~self._by_hand)[edges].all(axis=1)]
-                offsets = limited(self._surface.points, hanging, offsets, change.cage_stretch)
-            offsets = self._stiffened(offsets)
+            offsets = self._stiffened(self._held(self._levelled(self._evened(offsets), change), change))
             offsets[np.abs(offsets).max(axis=1) < _STILL] = 0
         result: Array = self._cleared(offsets, change)[self._points]
         return result
+
+    def _held(self, offsets: Array, change: Change) -> Array:
+        """To the stretch of the robe map's cage, or of a body with no legs, which is its own cage."""
+        hanging, limit = self.robe > 0, change.cage_stretch
+        if self._is_on_cage and not change.cage:
+            hanging, limit = np.ones_like(hanging), change.skin_stretch
+        if limit <= 1:
+            return offsets
+        edges = self._surface.edges
+        edges = edges[(hanging & ~self._by_hand)[edges].all(axis=1)]
+        return limited(self._surface.points, edges, offsets, limit)
 
     def _cleared(self, offsets: Array, change: Change) -> Array:
         if self._is_one_block:

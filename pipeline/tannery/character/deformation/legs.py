@@ -28,6 +28,10 @@ class Legs:
         crotch = cuts[cuts[:, 1].argmin()] if len(cuts) else low
         self._crotch = crotch if crotch[1] > low[1] + _SHORTEST_LEGS * self._height else None
 
+    @property
+    def exist(self) -> bool:
+        return self._crotch is not None
+
     def below_waist(self, garment: Surface) -> Array:
         """(P,) 0 down to the waist and 1 from the crotch on. On a body with no legs, all is 1."""
         level = np.inf if self._crotch is None else self._crotch[1]

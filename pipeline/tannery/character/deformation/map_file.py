@@ -27,7 +27,7 @@ _HEADER = struct.Struct("<IIiiIIfIIIII")
 _HALVED = 1
 _BAKE_AGAIN = "Restore it, or bake it again with 'tannery dmap bake'."
 
-Stamp = tuple[int, int, int] | None
+Stamp = tuple[int, ...] | None
 
 
 def encode(bitmap: Bitmap) -> bytes:
@@ -86,7 +86,7 @@ def stamp(path: Path | None) -> Stamp:
         status = path.stat() if path else None
     except OSError:
         return None
-    return (status.st_mtime_ns, status.st_size, status.st_ino) if status else None
+    return (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino) if status else None
 
 
 @functools.lru_cache(maxsize=32)

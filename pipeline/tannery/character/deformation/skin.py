@@ -7,11 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from tannery.character.deformation.bitmap import Bitmap
+from tannery.character.deformation.bitmap import Bitmap, Cage
 from tannery.character.deformation.layout import UNWRAP_FIX, NoLayout, layout, matches
 from tannery.character.deformation.surface import Placed, Surface, placed_meshes, welded
 from tannery.errors import TanneryError
 from tannery.model import Array, Asset
+
+_TOUCHING = 0.01  # of the body's size, for a skin that was edited a little since a bake by place
 
 
 class SkinSurface:
@@ -42,13 +44,17 @@ class SkinSurface:
                 found[placed] = str(reason)
         return found
 
-    def layouts(self, needed: Sequence[Placed] = ()) -> dict[Placed, Array]:
-        """(T, 3, 2) for each mesh with usable UVs, which must include `needed` and at least one."""
+    def layout_fault(self, placed: Placed) -> str | None:
+        """Why its UVs are unusable, in words that follow "the mesh"."""
+        found = self._layouts[placed]
+        return found if isinstance(found, str) else None
+
+    def layouts(self) -> dict[Placed, Array]:
+        """(T, 3, 2) for each mesh with usable UVs, of which there has to be one."""
         usable = {placed: uvs for placed, uvs in self._layouts.items() if not isinstance(uvs, str)}
-        for placed in needed if usable else self.meshes:
-            if placed not in usable:
-                cause = f"the body's mesh '{placed.name}' {self._layouts[placed]}, so no map can describe it"
-                raise TanneryError(cause, fix=UNWRAP_FIX)
+        if not usable:
+            first = self.meshes[0]
+            raise TanneryError(f"the body's mesh '{first.name}' {self.layout_fault(first)}", fix=UNWRAP_FIX)
         return usable
 
     def part(self, meshes: Sequence[Placed]) -> Surface:
@@ -69,6 +75,8 @@ class SkinSurface:
 
     def bitmap_offsets(self, bitmap: Bitmap) -> Array:
         """(P, 3). A mesh that the map does not describe, such as eyes with UVs of their own, follows."""
+        if bitmap.cage and bitmap.by_place:
+            return self._offsets_by_place(bitmap, bitmap.cage)
         layouts, key = self.layouts(), bitmap.landmarks.tobytes()
         if key not in self._mapped:
             self._mapped[key] = [
@@ -82,6 +90,14 @@ class SkinSurface:
             raise TanneryError(f"the map was baked on other UVs than those of {names}", fix=fix)
         offsets = bitmap.offsets(self.part(mapped), np.concatenate([layouts[placed] for placed in mapped]))
         return self._spread(offsets, mapped, mapped)
+
+    def _offsets_by_place(self, bitmap: Bitmap, copy: Cage) -> Array:
+        places = copy.surface.nearest(self.surface.points)
+        gaps = (np.quantile(places.distances[own], 0.75) for own in self.points.values())
+        if min(gaps) > _TOUCHING * copy.surface.size:
+            raise TanneryError("the map was baked on a body of another form", fix="Bake it from this body.")
+        offsets: Array = copy.surface.carrier(places) @ bitmap.offsets(copy.surface, copy.uvs)
+        return offsets
 
     def _spread(self, offsets: Array, leaders: Sequence[Placed], settled: Sequence[Placed]) -> Array:
         following = np.ones(len(offsets), bool)
