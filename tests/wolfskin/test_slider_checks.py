@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from slider_files import body
+from generator_files import generator_text
+from slider_files import body, configure
 from tannery import gamex
 from tannery.character.checking import Checker
 from tannery.conformance import samples
 from tannery.model import Asset, Material, Mesh, Piece, Shape
-from wolfskin_files import GENDER, line_of
+from wolfskin_files import GENDER, line_of, version
 
 SLOTS = """<FolderSlot slot="Human"><EnumSlot slot="Gender" values="Male Female"/>
 <ItemSlot slot="Body" skin="true"/><ItemSlot slot="Hat"/><ArchetypeSlot slot="Round">
@@ -38,6 +40,8 @@ def assets(studio, cli):
     male = studio.root / "meshes/Body_M.gamex.glb"
     cli("dmap", "bake", male, "--shape", "Heavy", "--size", 32, "-o", studio.root / "M.dmap")
     studio.write("Text.dmap", "not a map")
+    Image.new("RGB", (2, 2)).save(studio.root / "A.png")
+    (studio.root / "Half.png").write_bytes((studio.root / "A.png").read_bytes()[:40])
 
 
 @pytest.mark.parametrize(
@@ -56,8 +60,9 @@ def assets(studio, cli):
         ('<DeformationMap map="M.dmap"/>', "warning", "for Female, 'M.dmap' does not fit"),
         ('<DeformationMap map="M.dmap" robe="M.dmap"/>', "error", "not a robe map"),
         ('<DeformationMap map="Text.dmap"/>', "error", "not a deformation map"),
-        ('<Layer slot="Hat" material="Skin" texture="textures/A.png"/>', None, ""),
-        ('<Layer slot="Hat" material="Skn" texture="textures/A.png"/>', "error", "Did you mean 'Skin'"),
+        ('<Layer slot="Hat" material="Skin" texture="A.png"/>', None, ""),
+        ('<Layer slot="Hat" material="Skin" texture="A.png" mask="Half.png"/>', "error", "'Half.png' cannot"),
+        ('<Layer slot="Hat" material="Skn" texture="A.png"/>', "error", "Did you mean 'Skin'"),
     ],
 )
 def test_a_config_is_checked_against_the_bodies_that_it_is_for(studio, element, severity, said):
@@ -70,3 +75,17 @@ def test_a_layer_needs_its_material(studio):
     path = body(studio, '<Layer material="Skin" color="#fff"/><Layer material="Eye" color="#fff"/>')
     (problem,) = Checker().check(path)
     assert "the mesh has no material 'Eye'" in str(problem)
+
+
+def test_a_layers_picture_has_to_decode(studio):
+    (problem,) = Checker().check(body(studio, '<Layer material="Skin" texture="Half.png"/>'))
+    assert "'Half.png' cannot be used: the image is damaged" in str(problem)
+
+
+def test_a_range_with_a_tag_that_nothing_has_is_reported(studio):
+    studio.item("Apron", "Hat", version("Cap", "Male Smith"))
+    ranges = [f'<Range slot="Weight" tags="{tags}"/>' for tags in ("Male Smith", "Smiht")]
+    for path in (configure(studio, *ranges), studio.write("A.generator.wsk", generator_text(*ranges))):
+        (problem,) = [one for one in Checker().check(path) if "suits nobody" in str(one)]
+        assert problem.severity == "warning"
+        assert "Did you mean 'Smith'" in str(problem)

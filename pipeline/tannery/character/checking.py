@@ -11,6 +11,7 @@ from tannery import gamex
 from tannery.assets.file_cache import FileCache
 from tannery.assets.validation import validate
 from tannery.character.overrides import override_problem
+from tannery.character.picture_checking import config_picture_problems, item_picture_problems
 from tannery.character.slider_checking import layer_problems, slider_problems
 from tannery.character.subparts import faces_problem, unknown_joints
 from tannery.errors import TanneryError, as_tannery_error
@@ -21,7 +22,8 @@ from tannery.shading.binding import strays
 from tannery.shading.checking import shader_problems
 from tannery.shading.library import FOLDER, SUFFIX, Shaders
 from tannery.wolfskin import Library, Problem, item_overrides
-from tannery.wolfskin.reader import CONFIG_TAG, ITEM_TAG
+from tannery.wolfskin.range_checking import range_problems
+from tannery.wolfskin.reader import CONFIG_TAG, GENERATOR_TAG, ITEM_TAG
 
 
 def files_to_check(path: Path) -> list[Path]:
@@ -82,7 +84,12 @@ class Checker:
             tag = library.snapshot(path, text).root(path).tag
             if tag == ITEM_TAG:
                 yield from layer_problems(library.item(path, text), read)
+                yield from item_picture_problems(library.item(path, text))
+            elif tag == GENERATOR_TAG:
+                yield from range_problems(library, path, text)
             elif tag == CONFIG_TAG and library.config(path, text).sliders:
+                yield from config_picture_problems(library.config(path, text))
+                yield from range_problems(library, path, text)
                 yield from dict.fromkeys(slider_problems(library.catalog(path, text), read))
 
     def _asset_or_none(self, path: Path) -> Asset | None:

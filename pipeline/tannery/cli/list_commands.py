@@ -61,7 +61,8 @@ def generate(generator: Path, count: int, seed: int, output: Path | None, as_jso
     for warning in done.warnings:
         notify("warning", warning)
     if as_json:
-        print_json({"list": done.path, "added": done.added, "possible": done.possible, "total": done.total})
+        counts = {"possible": done.possible, "sliders_vary": done.sliders_vary, "total": done.total}
+        print_json({"list": done.path, "added": done.added, **counts})
     elif done.added:
         click.echo(f"Drew {done.summary} into {shown(done.path)}, which now has {_counted(done.total)}.")
     else:
