@@ -43,6 +43,7 @@ def test_a_list_grows_without_repeats_until_no_more_exist(studio, cli):
     cli("list", "prune", LIST, "crowd_002")
     report = json.loads(cli("generate", GENERATOR, "-n", 1, "--seed", 5, "--json").stdout)
     assert (report["added"], report["total"]) == ([str(studio.root / "Crowd/Crowd_003.item.wsk")], 2)
+    assert report["sliders_vary"] is False
     assert "only 3 could be drawn" in cli("generate", GENERATOR, "-n", 10**12, code=1).stderr
     assert "no more exist" in cli("generate", GENERATOR, "-n", 1, code=1).stderr
     assert first.items() <= texts(studio).items()
