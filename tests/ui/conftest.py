@@ -45,6 +45,12 @@ def answers(monkeypatch):
 
 
 @pytest.fixture
+def no_host(monkeypatch):
+    """Another test may have loaded one."""
+    monkeypatch.setattr("tannery.dcc_helpers._ADAPTERS", {})
+
+
+@pytest.fixture
 def project(root, tools):
     """An empty project that is open, with no host."""
     return tannery.open_project(root)

@@ -29,10 +29,7 @@ CONFIG = """<WolfskinConfig version="1">
 ITEM = '<WolfskinItem version="1" config="Cast.config.wsk" slot="{}">{}</WolfskinItem>'
 
 
-@pytest.fixture(autouse=True)
-def no_host(monkeypatch):
-    """Another test may have loaded one."""
-    monkeypatch.setattr("tannery.dcc_helpers._ADAPTERS", {})
+pytestmark = pytest.mark.usefixtures("no_host")
 
 
 def write_mesh(path, size=1):

@@ -14,11 +14,7 @@ from tannery.project.merge_settings import MergeSettings
 from tube_person import Person
 from wolfskin_editor import Artist
 
-
-@pytest.fixture(autouse=True)
-def no_host(monkeypatch):
-    """Another test may have loaded one."""
-    monkeypatch.setattr("tannery.dcc_helpers._ADAPTERS", {})
+pytestmark = pytest.mark.usefixtures("no_host")
 
 
 def test_a_shape_is_baked_and_applied_and_a_lookup_is_written(qtbot, answers, project):

@@ -173,6 +173,7 @@ def test_a_dna_is_randomised_switched_and_bred(artist, studio):
     assert artist.tabs == ["Eve *", "Eve_Eve *"] and settings(artist)["Top"] == before["Top"]
 
 
+@pytest.mark.usefixtures("no_host")
 def test_mesh_files_become_items_and_versions_with_the_hints_filled_in(artist, studio, qtbot):
     def review(dialog):
         settle(qtbot)

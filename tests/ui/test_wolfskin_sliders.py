@@ -38,14 +38,14 @@ def opened(qtbot, answers, name):
 
 
 @pytest.fixture
-def studio(project):
+def studio(project, no_host):
     studio = Studio(project)
     configure(studio)
     studio.folder("Eve", "Human", Body=body(studio))
     return studio
 
 
-def test_a_drag_shows_as_it_goes_and_is_one_step_to_undo(project, qtbot, answers):
+def test_a_drag_shows_as_it_goes_and_is_one_step_to_undo(project, no_host, qtbot, answers):
     Person(project).dna(("Shirt",))
     artist = opened(qtbot, answers, "Dna")
     page, preview = artist.page, artist.page.view.preview
@@ -180,7 +180,7 @@ def test_a_generator_gets_ranges_and_a_blend(studio, qtbot, answers):
     artist.click("Edit Range...", form(Archetypes="3"))
     ranges = artist.page.document.generator.ranges
     assert (ranges.by_slot, ranges.counts) == ({"Height": (Range(150, 200, 180, 4, ("Male",)),)}, {"Face": 3})
-    assert ("150 to 200, mostly near 180", "Male", "1") in rows_of(panel.tree)
+    assert ("Range 1", "150 to 200, mostly near 180", "Male", "1") in rows_of(panel.tree)
     for row in ("Face blend", "Height"):
         pick(panel, row)
         artist.click("Remove Range")

@@ -11,10 +11,13 @@ from tannery.ui import theme, widgets
 
 
 class TickList(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, empty: str = "") -> None:
         super().__init__()
         self.list = QListWidget()
         self.list.setMinimumHeight(theme.lines(8))
+        self.empty = widgets.label(empty, "muted", wrap=True)
+        self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        QVBoxLayout(self.list.viewport()).addWidget(self.empty)
         buttons, both = QVBoxLayout(), QHBoxLayout(self)
         buttons.addWidget(widgets.button("All", lambda: self._tick_all(True), tooltip="Tick them all"))
         buttons.addWidget(widgets.button("None", lambda: self._tick_all(False), tooltip="Untick them all"))
@@ -31,6 +34,7 @@ class TickList(QWidget):
         self.list.clear()
         self.list.addItems(list(names))
         self._tick_all(ticked)
+        self.empty.setHidden(self.list.count() > 0)
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.list.item(row) for row in range(self.list.count())]

@@ -39,7 +39,7 @@ def bake_maps() -> None:
     body = dialog.browse("body", "file", common.ASSETS, common.selected_file())
     target, folder = dialog.browse("target", "file", common.ASSETS), dialog.browse("folder", "folder")
     size, robe = dialog.child(QComboBox, "resolution"), dialog.child(QCheckBox, "robe")
-    shapes, reading = TickList(), Latest(dialog)
+    shapes, reading = TickList("Choose a body that has blend shapes."), Latest(dialog)
     shapes.setToolTip("The body's blend shapes. Each ticked one becomes a map")
     dialog.child(QVBoxLayout, "shapes").addWidget(shapes)
     size.addItems(_SIZES)
@@ -147,7 +147,7 @@ def _looked_up(path: Path, skins: list[Path], replaces: bool) -> list[Row]:
 def _show_baked(maps: list[Baked]) -> None:
     rows = []
     for made in maps:
-        texels = f"{made.box[0]} x {made.box[1]}{', halved' * made.halved}"
+        texels = f"{made.box[0]} x {made.box[1]}{', halved' * made.halved}{', by place' * made.by_place}"
         figures = texels, f"{made.bytes / 1000:,.0f} kB", f"{made.worst_error * 1000:.2f} mm"
         rows.append(Row([made.shape, wording.short(made.path), *figures], "ok", made.path))
     summary = f"Baked {wording.count(len(maps), 'map')}. Use them as modifiers, on a config's Sliders tab."

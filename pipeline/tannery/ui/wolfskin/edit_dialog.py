@@ -27,6 +27,7 @@ from tannery.ui.wolfskin.fields import Decimal, row
 from tannery.ui.wolfskin.plain_words import plain
 
 W = TypeVar("W", bound=QWidget)
+_STEPS = {" m": 0.005, "°": 5.0}
 
 
 class Numbers(QWidget):
@@ -37,6 +38,7 @@ class Numbers(QWidget):
         self._boxes = [Decimal(value, unit=unit) for value in values.values()]
         self.setLayout(line := row())
         for name, box in zip(values, self._boxes, strict=True):
+            box.setSingleStep(_STEPS.get(unit, 0.05))
             box.setAccessibleName(f"{label} {name}")
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             line.addWidget(widgets.label(name, "muted"))

@@ -26,7 +26,7 @@ class RangesPanel(RowPanel):
 
     def __init__(self, drafts: Drafts[Any], unset: str) -> None:
         """`unset` says what becomes of a slider with no range."""
-        super().__init__(["Slider and ranges", "For", "Weight"], _INTRO, _EMPTY)
+        super().__init__(["Slider", "Drawn", "For", "Weight"], _INTRO, _EMPTY)
         self._drafts, self._unset, self._ranges = drafts, unset, Ranges()
         about = "Add a range to the selected slider or archetype"
         self.button("Add Range...", lambda: self._ask(None), "plus", about, self._is_slider)
@@ -47,18 +47,18 @@ class RangesPanel(RowPanel):
         for folder, names in config.blends.items():
             count, is_ranged = ranges.counts.get(folder), any(name in ranges.by_slot for name in names)
             words = f"Mixes {count} of {len(names)}" if count else "Mixes those with a range"
-            cells = f"{folder} blend", words if count or is_ranged else self._unset, ""
+            cells = f"{folder} blend", words if count or is_ranged else self._unset
             rows.append(Row((folder,), cells, "folder_outline", "text" if count or is_ranged else "muted"))
             rows += [row for name in names for row in self._rows(name, (folder,))]
         self.fill(rows)
 
     def _rows(self, slot: str, blend: tuple[str] | None) -> Iterator[Row]:
         ranges, icon = self._ranges.by_slot.get(slot, ()), SLOT_KINDS[self._config.slots[slot].kind].icon
-        cells = slot, "" if ranges or blend else self._unset, ""
+        cells = slot, "" if ranges or blend else self._unset
         yield Row((slot,), cells, icon, "text" if ranges else "muted", parent=blend)
         for at, each in enumerate(ranges):
-            cells = _words(each), " ".join(each.tags) or "Everyone", f"{each.weight:g}"
-            yield Row((slot, at), cells, "circle_small", parent=(slot,))
+            own = f"Range {at + 1}", _words(each), " ".join(each.tags) or "Everyone", f"{each.weight:g}"
+            yield Row((slot, at), own, "circle_small", parent=(slot,))
 
     def _is_slider(self) -> bool:
         return bool(self.chosen) and self.current[0] in self._config.sliders

@@ -123,7 +123,10 @@ class Parameters(_Tree):
                     else value_to_text(value, trace.root)
                 )
                 users = [
-                    key for key, won in chosen.items() if any(each.source == name for each in won.overrides)
+                    key
+                    for key, won in chosen.items()
+                    if any(each.source == name for each in won.overrides)
+                    or any(name in each.sources.values() for each in won.layers)
                 ]
                 source = name_of(item.path) if isinstance(item, Item) else f"{slot.name} is empty"
                 file = item.path if isinstance(item, Item) else trace.config.path

@@ -10,7 +10,6 @@ from tannery.character.loading import load_solution
 from tannery.console.session import current_scene
 from tannery.dcc_helpers import host_is_running
 from tannery.errors import TanneryError
-from tannery.project import notifications
 from tannery.ui import application, preferences
 from tannery.ui.guarding import guarded
 from tannery.wolfskin import ItemDocument, Solution
@@ -30,7 +29,6 @@ class SceneLink(QObject):
         self._document = document
         self._shown: Solution | None = None
         self._tried: Solution | None = None  # of a drag that is going on
-        self._told: set[str] = set()
         self._rested_at = 0.0
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
@@ -67,8 +65,13 @@ class SceneLink(QObject):
         self._show(self._document.solve())
 
     def edited(self) -> None:
-        self._tried = None
-        if self.is_on() and (solution := self._solved()):
+        tried, self._tried = self._tried, None
+        if not self.is_on() or not (solution := self._solved()):
+            return
+        # A drag's last step shows already, and loading the same DNA again reads every mesh.
+        if tried is self._shown and tried == solution:
+            application.events().scene_changed.emit()
+        else:
             self._show(solution)
 
     @classmethod
@@ -105,16 +108,8 @@ class SceneLink(QObject):
 
     def _show(self, solution: Solution) -> None:
         self._load(solution)
-        self._told.clear()
         application.events().scene_changed.emit()
 
     def _load(self, solution: Solution) -> None:
-        try:
-            with notifications.collected() as heard:
-                load_solution(current_scene(), solution, self.is_neutral)
-        finally:
-            # Once for a drag, and not for each of its steps.
-            for each in (each for each in heard if each.text not in self._told):
-                self._told.add(each.text)
-                notifications.pass_on(each)
+        load_solution(current_scene(), solution, self.is_neutral)
         SceneLink._live, self._shown = self, solution
