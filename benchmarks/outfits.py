@@ -20,7 +20,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-
 from outfit_judge import Figure, holes, look, picture
 from tannery.animation import read_motion, retarget
 from tannery.animation.motion import Motion

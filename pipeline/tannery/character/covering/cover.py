@@ -16,8 +16,11 @@ AXES = spread_axes(64)
 _GRAZING = 0.2  # the cosine to the normal below which skin shows too little to count
 _LOOSEST = 0.12  # cloth further above the skin does not cover it
 _DEEPEST = 0.025  # and cloth further below is not poked through
+_LINING = 0.01
 _TOUCHING = 0.001
 _ENCLOSED = 0.7  # the share of a probe's outlook that cloth fills, if it encloses it
+_SHELTERED = 0.25
+_PULLS, _LONG_LEVER = 0.4, 0.25
 _FOLLOWS = 0.15  # the weight that cloth needs on a joint to move with it
 _NEARBY_JOINTS = 3
 
@@ -29,8 +32,10 @@ class Cover:
     probes: Array  # (N,)
     blocked: Array  # (N, 8) a bit for each axis along which it cannot be seen
     heights: Array  # (N,) of the cloth's outside above the skin: negative if it is sunk in, NaN for none
+    linings: Array  # (N,) the same, or that of an inner layer which the skin only just comes through
     within: Array  # (N,) whether it is in the garment, and will be in other poses
     drifts: Array  # (N,) how far that cloth moves against the skin, where their weights differ
+    swept: Array  # (N,) whether it faces cloth that another joint pulls across it, as in a skirt
 
 
 def outlooks(normals: Array) -> Array:
@@ -73,13 +78,20 @@ def cover(probes: Probes, garment: Garment, lod: int) -> Cover:
     outer = np.flatnonzero(outward != _is_inside_out(rows, heights, outward))
     # The lowest layer above the skin, or else the highest one below.
     best = outer[_firsts(rows[outer], np.where(heights > 0, heights, loosest - heights)[outer])]
+    linings, grazed = np.full(len(near), np.nan), outer[heights[outer] > -_LINING * probes.scale]
+    np.fmin.at(linings, rows[np.r_[best, grazed]], heights[np.r_[best, grazed]])
     rows, triangles, heights = rows[best], triangles[best], heights[best]
     places = np.c_[1 - places[best].sum(axis=1), places[best]]
     differences = np.einsum("nk,nkj->nj", places, table[vertices[triangles]]) - probes.weights[near[rows]]
     within, bits = held.sum(axis=0) > enough, np.packbits(blocked.T, axis=1)
-    result = Cover(near, bits, np.full(len(near), np.nan), within, np.zeros(len(near)))
-    result.heights[rows], result.drifts[rows] = heights, probes.rig.drifts(points[rows], differences)
-    result.within[rows] |= (weights[triangles, joint[rows]] >= _FOLLOWS) | (heights <= 0)
+    swept = _swept(probes, near, corners.mean(axis=1), weights) & (
+        held.sum(axis=0) > _SHELTERED * looking.sum(axis=0)
+    )
+    result = Cover(near, bits, np.full(len(near), np.nan), linings, within, np.zeros(len(near)), swept)
+    result.heights[rows] = heights
+    result.within[rows] |= weights[triangles, joint[rows]] >= _FOLLOWS
+    result.drifts[rows] = probes.rig.drifts(points[rows], differences) * result.within[rows]
+    result.within[rows] |= heights <= 0
     return result
 
 
@@ -99,6 +111,23 @@ def _behind_skin(probes: Probes, near: Array, slants: Array, chinks: Array) -> A
         related = probes.rig.kinship[joints[met.triangles], probes.joint[near[rows]]] > 0
         filled[index, rows[ahead & related]] = True
     return filled
+
+
+def _swept(probes: Probes, near: Array, positions: Array, weights: Array) -> Array:
+    """(N,) those that face cloth which hangs between their own joint and another, far from both."""
+    from scipy.spatial import KDTree
+    from scipy.spatial.distance import cdist
+
+    far_out = cdist(positions, probes.rig.pivots) > _LONG_LEVER * probes.scale
+    pulls = (weights[:, :-1] >= _PULLS) & far_out
+    spanning = pulls & (pulls.sum(axis=1, keepdims=True) > 1)
+    swept = np.zeros(len(near), bool)
+    for joint in np.flatnonzero(spanning.any(axis=0)):
+        rows, cloth = np.flatnonzero(probes.joint[near] == joint), positions[spanning[:, joint]]
+        distances, nearest = KDTree(cloth).query(probes.points[near[rows]])
+        heights = ((cloth[nearest] - probes.points[near[rows]]) * probes.normals[near[rows]]).sum(axis=1)
+        swept[rows] = (heights > distances / 3) & (distances < _LOOSEST * probes.scale)
+    return swept
 
 
 def _is_inside_out(rows: Array, heights: Array, outward: Array) -> bool:

@@ -8,12 +8,11 @@ import numpy as np
 
 from tannery.character.covering.cover import AXES, Cover, outlooks
 from tannery.character.covering.probes import Probes, patches
+from tannery.character.covering.tucking import tuck_depths
 from tannery.model import Array
 
 _MARGIN = 0.03  # of skin that stays beyond what can be seen
 _OVERLAP = 0.02  # and within the edge of a garment, in case it parts from the next one
-_CLEARANCE, _CLEARANCE_AT_HEM = 0.008, 0.001  # of skin that stays, below the cloth
-_SLOPE, _DEEPEST_DENT = 0.4, 0.022
 _SPECK = 3e-5  # square metres
 _GLIMPSE = 0.25
 _ENCLOSED = 0.6  # the share of a patch's border that is under cloth, if the patch pokes through
@@ -32,7 +31,8 @@ def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Arr
         sunk[cover.probes] |= cover.heights <= 0
     poking = _poking(probes, sunk & ~under, under)
     in_view = (outlooks(probes.normals) & ~np.unpackbits(blocked, axis=1).view(bool)).mean(axis=1)
-    seen = _noticed(probes, in_view * ~(poking | masked), ~(under | poking))
+    in_view[poking | masked] = 0
+    seen = _noticed(probes, in_view, ~(under | poking))
     covered = under | ~seen
     margin, overlap = _MARGIN * probes.scale, _OVERLAP * probes.scale
     unseen = probes.distances_to(seen, ~seen, margin) >= margin
@@ -41,19 +41,7 @@ def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Arr
         within = np.zeros(len(probes), bool)
         within[cover.probes] = cover.within
         well_within |= probes.distances_to(~within, within & unseen, overlap) >= overlap
-    return unseen & well_within, _depths(probes, covers, covered)
-
-
-def _depths(probes: Probes, covers: Sequence[Cover], covered: Array) -> Array:
-    """Skin sinks just below the cloth at a hem, where a dent would show, and further within."""
-    scale, depths = probes.scale, np.zeros(len(probes))
-    inward = probes.distances_to(~covered, covered, _DEEPEST_DENT / _SLOPE * scale)
-    dents = _CLEARANCE_AT_HEM * scale + _SLOPE * inward
-    for cover in covers:
-        poke = np.maximum(-cover.heights, 0)
-        wanted = np.minimum(_CLEARANCE * scale + cover.drifts - cover.heights, poke + dents[cover.probes])
-        depths[cover.probes] = np.fmax(depths[cover.probes], wanted)
-    return depths * covered
+    return unseen & well_within, tuck_depths(probes, covers, covered, np.maximum(1 - in_view / _GLIMPSE, 0))
 
 
 def _poking(probes: Probes, sunk: Array, under: Array) -> Array:

@@ -64,6 +64,7 @@ class Probes:
         self.joint: Array = self.weights.argmax(axis=1)  # the one that each follows most
         pairs = welded[np.concatenate([np.zeros((0, 2), np.intp), *links])]
         self.links: Array = edges_of_keys(np.unique(edge_keys(pairs)))
+        self.link_lengths: Array = np.linalg.norm(np.subtract(*self.points[self.links.T]), axis=1)
         for (owner, level), (vertices, numbers, triangles, weights) in zip(levels, samples, strict=True):
             self.sheets.append(Sheet(owner, level, welded[vertices], welded[numbers], triangles, weights))
         triangles = (sheet.vertex_probes[sheet.level.triangles] for sheet in self.sheets)
