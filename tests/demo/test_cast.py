@@ -12,6 +12,7 @@ import pytest
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 from PIL import Image
+from scipy.spatial import KDTree
 
 import tannery
 from tannery.project.project import create_project
@@ -66,6 +67,10 @@ def weights(mesh) -> list[list[float]]:
     return [[group.weight for group in vertex.groups] for vertex in mesh.vertices]
 
 
+def shapes(mesh) -> dict[str, np.ndarray]:
+    return {key.name: read(key.data, "co", 3) - points(mesh) for key in mesh.shape_keys.key_blocks[1:]}
+
+
 def posed(name: str):
     return bpy.data.objects[name].evaluated_get(bpy.context.evaluated_depsgraph_get()).data
 
@@ -111,6 +116,45 @@ def test_both_bodies_share_topology_uvs_and_shape_keys(rig):
             assert 0.004 < abs(read(key.data, "co", 3) - points(mesh)).max() < 0.05
 
 
+@pytest.mark.parametrize("name", ["Body_M", "Body_F", "Physiques_MF", "RobeCage_MF"])
+def test_shapes_are_symmetric_and_keep_to_head_or_body(rig, name):
+    mesh = bpy.data.objects[name].data
+    rest = points(mesh)
+    distances, twins = KDTree(rest).query(rest * [-1, 1, 1])
+    for shape, moves in shapes(mesh).items():
+        # All but the glints in the eyes have a twin.
+        assert abs(moves - moves[twins] * [-1, 1, 1])[distances < 1e-6].max() < 1e-5, shape
+        heights = rest[moves.any(axis=1), 2]
+        assert heights.min() > 1.24 if name.startswith("Body") else heights.max() < 1.26, shape
+
+
+@pytest.mark.parametrize(
+    ("name", "axis", "along"),
+    [
+        ("Body_F", 0, "NoseWide JawWide EyesApart MouthWide"),
+        ("Body_F", 1, "NoseLong ChinForward"),
+        ("Body_F", 2, "NoseHigh ChinLong BrowsHigh"),
+        ("Physiques_MF", 0, "ShouldersWide WaistWide HipsWide"),
+        ("Physiques_MF", 1, "ChestFull BellyRound SeatFull"),
+    ],
+)
+def test_shapes_move_along_one_axis(rig, name, axis, along):
+    moves = shapes(bpy.data.objects[name].data)
+    for shape in along.split():
+        assert (moves[shape][:, axis] ** 2).sum() > 0.7 * (moves[shape] ** 2).sum(), shape
+
+
+def test_the_tattoo_lies_on_the_left_forearm(rig):
+    [box] = set(re.findall(r'box="(.*?)"', (CONTENT / "items/Body/Body.item.wsk").read_text()))
+    left, top, width, height = map(float, box.split())
+    mesh = bpy.data.objects["Body_M"].data
+    u, v = uvs(mesh).T
+    inked = quads(mesh).ravel()[(u > left) & (u < left + width) & (1 - v > top) & (1 - v < top + height)]
+    forearm = rig.data.bones["lowerarm_l"]
+    middle = (forearm.head_local + forearm.tail_local) / 2
+    assert np.linalg.norm(points(mesh)[inked] - middle, axis=1).max() < forearm.length / 2
+
+
 def test_the_skin_has_no_cracks_below_the_neck(rig):
     mesh = bpy.data.objects["Body_M"].data
     uses = np.bincount(read(mesh.loops, "edge_index", 1, np.int32).ravel())
@@ -124,7 +168,7 @@ def test_modelling_again_gives_the_same_arrays(rig):
         return {
             name: (points(mesh).tobytes(), quads(mesh).tobytes(), uvs(mesh).tobytes(), weights(mesh))
             for name, mesh in meshes.items()
-        }
+        }, [moves.tobytes() for mesh in meshes.values() if mesh.shape_keys for moves in shapes(mesh).values()]
 
     first = snapshot()
     model_afresh()

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -10,6 +12,19 @@ from tannery.animation import place_of, read_motion
 pytestmark = pytest.mark.blender
 
 
+def gltf(path) -> dict:
+    data = path.read_bytes()
+    return json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+
+
+def bounds(path, part: str) -> np.ndarray:
+    """The part's width, height and depth."""
+    file = gltf(path)
+    [mesh] = [file["meshes"][node["mesh"]] for node in file["nodes"] if node["name"].startswith(part)]
+    boxes = [file["accessors"][primitive["attributes"]["POSITION"]] for primitive in mesh["primitives"]]
+    return np.ptp([box[end] for box in boxes for end in ("min", "max")], axis=0)
+
+
 def test_the_demo_is_a_clean_project_that_keeps_edits_when_run_again(bpy, cli, tmp_path, monkeypatch):
     folder = tmp_path.resolve() / "demo"
     monkeypatch.setattr("tannery.demo.run._PORTRAIT_SIZE", (40, 60))
@@ -18,6 +33,17 @@ def test_the_demo_is_a_clean_project_that_keeps_edits_when_run_again(bpy, cli, t
     for picture in ("contact_sheet.png", "walk.png"):
         assert np.asarray(Image.open(folder / picture).convert("L")).std() > 10
     assert len(list(folder.glob("build/*.glb"))) == 8
+    assert "Ada" in (folder / "build" / "audit.html").read_text(encoding="utf-8")
+    assert len(list(folder.glob("maps/*.dmap"))) == 17
+    assert (
+        bounds(folder / "build" / "Emeka.glb", "Body")[1]
+        > 1.15 * bounds(folder / "build" / "Hugo.glb", "Body")[1]
+    )
+    assert (
+        bounds(folder / "build" / "Freya.glb", "Hoodie")[2]
+        > 1.2 * bounds(folder / "build" / "Ada.glb", "Hoodie")[2]
+    )
+    assert len(gltf(folder / "build" / "merged" / "Ada.glb")["meshes"]) == 1
     walk = read_motion(folder / "build" / "animated" / "Ada.glb", clip="Walk_To_Mark")
     assert np.hypot(place_of(walk, -1).x, place_of(walk, -1).z) == pytest.approx(3.25, abs=1e-3)
     assert_valid(*folder.rglob("*.glb"))

@@ -4,7 +4,7 @@ A pose says where hands and feet go and how the spine turns, in the armature's s
 positions are read from the rig, so bone axes and roll, which importers choose freely, do not matter.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import acos, atan, radians
 from typing import Any
 
@@ -62,8 +62,10 @@ class Pose:
 
 
 HANG = Arm((0.125, -0.04, -0.385), (0.3, 1, 0), (0.25, -0.2, -1), (-1, 0.25, -0.2))
+HANG_WIDE = replace(HANG, wrist=(0.18, -0.05, -0.36))
 WAVE = Arm((0.21, -0.11, 0.09), (0.5, 0, -1), (0.35, -0.05, 1), (0, -1, 0), OPEN, 10)
 ON_HIP = Arm((0.095, -0.025, -0.265), (1, 0.3, 0), (-0.62, -0.3, -0.7), (-0.3, 1, -0.1), FIST, 2)
+ON_BROAD_HIP = replace(ON_HIP, wrist=(0.15, -0.035, -0.255))
 PEACE_SIGN = Arm((0.15, -0.17, 0.05), (0.5, 0, -1), (0.2, -0.1, 1), (0, -1, 0), PEACE, 5)
 CHEER = Arm((0.17, -0.14, 0.075), (0.7, 0, -1), (0.05, -0.15, 1), (-0.5, -1, 0), FIST, 8)
 PRESENT = Arm((0.23, -0.17, -0.15), (0.2, 0.5, -1), (0.9, -0.5, 0.2), (0, -0.3, 1), (0, 4, 6, 9, 12))
@@ -104,7 +106,7 @@ POSES = (
         face=SMILE,
     ),
     Pose(
-        arms=(HANG, LECTURE),
+        arms=(HANG_WIDE, LECTURE),
         feet=(Foot(0.11, 0, 16), Foot(0.12, -0.03, 18)),
         shift=(0.01, 0, -0.008),
         hips=(0, -2, 0),
@@ -124,7 +126,7 @@ POSES = (
         face=SMILE,
     ),
     Pose(
-        arms=(ON_HIP, HANG),
+        arms=(ON_BROAD_HIP, HANG_WIDE),
         feet=(Foot(0.07, 0, 10), Foot(0.16, -0.06, 28)),
         shift=(0.035, 0, -0.016),
         hips=(0, -6, 0),

@@ -1,4 +1,4 @@
-"""Models a cast, exports it, solves and builds its DNAs, animates one and renders them."""
+"""Models a cast, exports it, bakes its maps, solves and builds its DNAs, animates one and renders them."""
 
 from __future__ import annotations
 
@@ -8,16 +8,20 @@ from pathlib import Path
 
 from tannery.animation.bvh_writer import encode_bvh
 from tannery.automator import run_jobs
+from tannery.character.audit.report import write_report
+from tannery.character.audit.running import audit
 from tannery.character.build import assemble, write_character
 from tannery.character.deformation.bake_files import Bakery
+from tannery.character.merging.finishing import finish
 from tannery.character.sheet import compose_sheet
+from tannery.character.store import Store
 from tannery.character.workshop import Workshop
 from tannery.dcc_helpers.headless import run_in_blender
 from tannery.demo.actor import walk
 from tannery.errors import TanneryError
 from tannery.project.files import write_atomically
 from tannery.project.notifications import notify
-from tannery.project.project import create_project
+from tannery.project.project import Project, create_project
 from tannery.wolfskin import Library
 
 _CONTENT = Path(__file__).with_name("content")
@@ -44,7 +48,7 @@ def run_demo(folder: Path, render: bool, say: Callable[[str], object] = _tell) -
         say("Baking the body's shapes into deformation maps...")
         _bake_maps(made)
         _add_missing(made, folder)
-    library, workshop = Library(project), Workshop()
+    library, workshop = Library(project), Workshop(store=Store.of_user())
     builds = {}
     for dna in sorted(project.root.glob("dna/*.item.wsk")):
         solution = library.solve(dna)
@@ -56,6 +60,8 @@ def run_demo(folder: Path, render: bool, say: Callable[[str], object] = _tell) -
     say("Retargeting and adjusting a walk...")
     walker = _animate(library, workshop)
     if render:
+        say("Auditing a character...")
+        write_report(project, audit(library, _first_dna(project)), folder / "build" / "audit.html")
         say("Rendering the contact sheet...")
         with tempfile.TemporaryDirectory(prefix="tannery-") as scratch:
             pictures = {name: Path(scratch, f"{index}.png") for index, name in enumerate(builds)}
@@ -86,18 +92,23 @@ def _bake_maps(root: Path) -> None:
 
 
 def _animate(library: Library, workshop: Workshop) -> Path:
-    """Runs the job on a generated take, and builds a character that plays its first clip."""
+    """Runs the job on a generated take, and builds a character that plays its clips, merged and not."""
     project = library.project
     if not (take := project.root / "mocap" / "deliveries" / "Walk.bvh").exists():
         write_atomically(take, encode_bvh(walk()))
     clips = run_jobs(project.root / "mocap", workers=1).clips
     for error in (clip.error for clip in clips if clip.error):
         raise error
-    dna = min(project.root.glob("dna/*.item.wsk"))
+    dna = _first_dna(project)
     files = [path for clip in clips for path in clip.outputs]
     character = assemble(dna, library.solve(dna), files, workshop=workshop)
-    output = project.root / "build" / "animated" / f"{character.name}.glb"
-    return write_character(project, character, output)[0]
+    build, name = project.root / "build", f"{character.name}.glb"
+    write_character(project, finish(character, project.settings, merge=True), build / "merged" / name)
+    return write_character(project, character, build / "animated" / name)[0]
+
+
+def _first_dna(project: Project) -> Path:
+    return min(project.root.glob("dna/*.item.wsk"))
 
 
 def _is_demo(folder: Path) -> bool:
