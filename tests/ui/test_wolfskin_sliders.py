@@ -61,6 +61,8 @@ def test_a_drag_shows_as_it_goes_and_is_one_step_to_undo(project, no_host, qtbot
     assert preview.picture.size() == neutral.size() and preview.picture.toImage() != neutral
     artist.click("Undo")
     assert named(page, "Weight").value() == 0 and preview.picture.toImage() == neutral
+    artist.use("Look closely at the head")
+    assert preview.picture.toImage() != neutral
     (project / "Fat.dmap").write_bytes(b"damaged")
     QTest.keyClick(track, Qt.Key.Key_End)
     artist.wait()

@@ -29,7 +29,6 @@ from tannery.wolfskin import Color, SolvedMesh
 
 _TEXTURE_SIZE = 256
 _MARGIN = 0.06
-_HEAD = 0.2  # of a character's height
 # From the front, a little to one side and above.
 _VIEW = np.array([[0.921, 0.0, -0.389], [-0.054, 0.990, -0.129], [0.386, 0.140, 0.912]], np.float32)
 _LIGHT = np.array([-0.41, 0.55, 0.73], np.float32)
@@ -48,7 +47,7 @@ class Surface:
 @dataclass(frozen=True, eq=False)
 class View:
     turn: float = 0.0  # degrees about the upright
-    close: bool = False  # on the top, where a head is
+    share: float = 1.0  # of the height, from the top, that has to show
     frame: Array | None = None  # (2, 3) the ends of a box: the picture is at least as high as that
 
 
@@ -82,9 +81,9 @@ def draw_surfaces(surfaces: Sequence[Surface], size: int, view: View) -> Pillow.
 
     side = 2 * size  # for smooth edges
     low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
-    if view.close:
+    if view.share < 1:
         heights = placed[:, 1]
-        head = points.reshape(-1, 3)[heights >= heights.max() - _HEAD * np.ptp(heights)]
+        head = points.reshape(-1, 3)[heights >= heights.max() - view.share * np.ptp(heights)]
         low, high = head.min(axis=0), head.max(axis=0)
     elif view.frame is not None:
         axis = np.tile(view.frame.mean(axis=0), (2, 1))

@@ -11,7 +11,9 @@ from typing import Literal
 from tannery.project.notifications import notify
 from tannery.ui import preferences, require_qt
 
-Group = Literal["Tools", "Assets", "Characters", "Animation", "Source Control", "Project", "Help", "Jobs"]
+Group = Literal[
+    "Tools", "Assets", "Characters", "Animation", "Deformation", "Source Control", "Project", "Help", "Jobs"
+]
 _JOB_PREFIX = "job:"
 
 

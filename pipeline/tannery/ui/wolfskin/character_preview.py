@@ -7,7 +7,7 @@ import io
 from typing import TYPE_CHECKING
 
 from qtpy.QtCore import Qt
-from qtpy.QtGui import QMouseEvent
+from qtpy.QtGui import QMouseEvent, QWheelEvent
 from qtpy.QtWidgets import QVBoxLayout
 
 from tannery.character.drawing import View
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from tannery.character.portrait import Portraits
 
 _DEGREES_PER_LINE = 12
+_HEAD, _CLOSEST = 0.3, 0.1  # of the character's height
+_ZOOM_PER_NOTCH = 0.8
 _MOST_PIXELS = 720
 
 
@@ -38,11 +40,13 @@ class CharacterPreview(Preview):
     def __init__(self) -> None:
         super().__init__()
         self._solution: Solution | None = None
-        self._turn, self._held_at = 0.0, 0.0
+        self._turn, self._share, self._held_at = 0.0, 1.0, 0.0
         self._drawing.delivers_all = True
-        self._close = icon_button("face_recognition", "Look closely at the head", self._draw_again)
+        self._close = icon_button("face_recognition", "Look closely at the head", self._toggle_close)
         self._close.setCheckable(True)
-        self.setToolTip("The character as it is built, in simple light. Drag to turn it")
+        self.setToolTip(
+            "The character as it is built, in simple light. Drag to turn it, and scroll to come closer"
+        )
         column = QVBoxLayout(self)
         column.addLayout(row(None, self._close))
         column.addStretch()
@@ -56,7 +60,7 @@ class CharacterPreview(Preview):
             return
         side = max(min(self.width(), self.height()), theme.lines(26)) * self.devicePixelRatioF()
         size = min(round(side), _MOST_PIXELS) // (2 if draft else 1)
-        view = View(self._turn, self._close.isChecked())
+        view = View(self._turn, self._share)
         if not before:
             self._show("Dressing...")
         self._key = ""
@@ -72,6 +76,17 @@ class CharacterPreview(Preview):
             self.show_solution(self._solution, draft=True)
 
     def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
+        self._draw_again()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom(self._share * _ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120))
+
+    def _toggle_close(self) -> None:
+        self._zoom(_HEAD if self._close.isChecked() else 1.0)
+
+    def _zoom(self, share: float) -> None:
+        self._share = min(max(share, _CLOSEST), 1.0)
+        self._close.setChecked(self._share < 1)
         self._draw_again()
 
     def _draw_again(self) -> None:

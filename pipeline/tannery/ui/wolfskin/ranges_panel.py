@@ -103,9 +103,9 @@ class RangesPanel(RowPanel):
                 dialog.use(field, bool(kind.currentIndex()))
 
         def apply(draft: RangeEdits) -> None:
-            bell = (mean.value(), spread.value()) if kind.currentIndex() else (None, None)
+            centre, width = (mean.value(), spread.value()) if kind.currentIndex() else (None, None)
             ends = sorted((low.value(), high.value()))
-            new = Range(ends[0], ends[1], *bell, tuple(split_words(tags.text())), weight.value())
+            new = Range(ends[0], ends[1], centre, width, tuple(split_words(tags.text())), weight.value())
             if index is None:
                 draft.add_range(slot, new)
             else:

@@ -36,7 +36,7 @@ class SlidersTab(RowPanel):
 
     @property
     def keys_by_line(self) -> dict[int, tuple[str, str, int]]:
-        keys = {}
+        keys: dict[int, tuple[str, str, int]] = {}
         for name, slider in self._session.config.sliders.items():
             keys |= {each.line: (name, "modifier", at) for at, each in enumerate(slider.modifiers)}
             keys |= {each.line: (name, "texture", at) for at, each in enumerate(slider.layers)}
@@ -76,7 +76,7 @@ class SlidersTab(RowPanel):
         ask(self, self._session, name, index)
 
     def _remove(self) -> None:
-        name, kind, index = (*self.current, "slider", 0)[:3]
+        name, kind, index = self.current if len(self.current) > 1 else (self.current[0], "slider", 0)
 
         def remove(draft: ConfigDocument) -> None:
             if kind == "slider":
