@@ -6,6 +6,7 @@ Tannery gives new positions and unit normals of the body and the garments, as nu
 Blender evaluates the body's shape key and each garment's bound Surface Deform, with the armature off and
 nothing else in the scene. It copies nothing out, and is timed with and without vertex normals.
 Binding and fitting come before the clock starts, and are shown apart.
+A host gets its offsets another way, so the last row times a step of `load_dna` and Blender's evaluation.
 """
 
 from __future__ import annotations
@@ -15,14 +16,18 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
 import numpy as np
 
 from tannery.assets.ingest import Ingest
+from tannery.character.loading import load_solution
 from tannery.character.workshop import Workshop
+from tannery.console.session import current_scene
 from tannery.project.project import create_project
+from tannery.wolfskin import Solution
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from wardrobe_project import CASUAL, Wardrobe
@@ -74,10 +79,19 @@ def blender_steps(scene: Path) -> tuple[Step, Step]:
     return positions, with_normals
 
 
-def tannery_steps(scene: Path, folder: Path) -> dict[str, Step]:
-    Ingest(folder / "ingested").add(scene)
-    wardrobe = Wardrobe(folder / "ingested", create_project(folder / "project").root)
-    solution = wardrobe.solve(*CASUAL, **{slider: value for slider, (_, value) in HELD.items()})
+def host_step(solution: Solution) -> Step:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    load_solution(current_scene(), solution)
+
+    def step(value: float) -> None:
+        sliders = solution.sliders | {"Weight": replace(solution.sliders["Weight"], value=value)}
+        load_solution(current_scene(), replace(solution, sliders=sliders))
+        bpy.context.view_layer.update()
+
+    return step
+
+
+def tannery_steps(solution: Solution) -> dict[str, Step]:
     workshop, start = Workshop(), time.perf_counter()
     whole = workshop.live(solution, hiding=False)
     whole.at({"Weight": 1.0})
@@ -92,21 +106,31 @@ def tannery_steps(scene: Path, folder: Path) -> dict[str, Step]:
     }
 
 
+def timed(steps: dict[str, Step]) -> dict[str, np.ndarray]:
+    """The best round's wall and CPU milliseconds a step."""
+    times: dict[str, list[tuple[float, float]]] = {name: [] for name in steps}
+    for values in np.random.default_rng(0).uniform(0.05, 1, (ROUNDS, STEPS)).tolist():
+        for name, step in steps.items():
+            wall, cpu = time.perf_counter(), time.process_time()
+            for value in values:
+                step(value)
+            times[name].append((time.perf_counter() - wall, time.process_time() - cpu))
+    return {name: np.min(found, axis=0) * 1000 / STEPS for name, found in times.items()}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scene", type=Path)
     scene = parser.parse_args().scene.resolve()
-    with tempfile.TemporaryDirectory() as folder:
-        steps = tannery_steps(scene, Path(folder).resolve())
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name).resolve()
+        Ingest(folder / "ingested").add(scene)
+        wardrobe = Wardrobe(folder / "ingested", create_project(folder / "project").root)
+        solution = wardrobe.solve(*CASUAL, **{slider: value for slider, (_, value) in HELD.items()})
+        steps = tannery_steps(solution)
         steps["Blender, positions only"], steps["Blender, with normals"] = blender_steps(scene)
-        times: dict[str, list[tuple[float, float]]] = {name: [] for name in steps}
-        for values in np.random.default_rng(0).uniform(0.05, 1, (ROUNDS, STEPS)).tolist():
-            for name, step in steps.items():
-                wall, cpu = time.perf_counter(), time.process_time()
-                for value in values:
-                    step(value)
-                times[name].append((time.perf_counter() - wall, time.process_time() - cpu))
-    best = {name: np.min(found, axis=0) * 1000 / STEPS for name, found in times.items()}
+        best = timed(steps)
+        best |= timed({"Tannery, shown in Blender": host_step(solution)})
     ratios = {name: figures / best["Tannery, whole body"] for name, figures in best.items()}
     print("| | ms | CPU ms | Times the first row's | In CPU time |\n|---|---|---|---|---|")
     for name, (wall, cpu) in best.items():

@@ -13,10 +13,12 @@ from PIL import Image
 from tannery import gamex
 from tannery.character import memo
 from tannery.character.deformation import fitting, map_file
+from tannery.character.store import Store
 from tannery.character.workshop import Workshop
+from tannery.errors import TanneryError
 from tannery.geometry.normals import corner_normals
 from tannery.model import Asset
-from tube_person import rig, trunk, tubes
+from tube_person import rig, trunk, tubes, walk
 
 
 @pytest.fixture
@@ -105,6 +107,34 @@ def test_old_results_are_let_go(person):
     assert first() is None
 
 
+def test_heavy_results_are_let_go_sooner(monkeypatch):
+    monkeypatch.setattr(memo, "BUDGET_BYTES", 20 * 8000)
+    kept = memo.Memo(64)
+    for key in range(30):
+        kept.get(key, lambda: {"offsets": (np.zeros(1000),)})
+    assert len(kept) == 20
+
+
+def test_many_clips_do_not_push_out_the_parts(person):
+    workshop, solution = Workshop(capacity=4), person.solve(())
+    clips = [person.write(Asset(f"Walk{number}", clips=(walk(),))) for number in range(5)]
+    workshop.clips(solution, clips)
+    before = workshop.work["read"]
+    workshop.clips(solution, clips)
+    assert workshop.work["read"] == before
+
+
+def test_a_map_that_changes_under_a_live_slider_poisons_no_cache(person):
+    path, solution = person.root / "Fat.dmap", person.solve((), Weight=1)
+    workshop, fat = Workshop(store=Store(person.root / "fits")), path.read_bytes()
+    live = workshop.live(solution)
+    person.bake("Thin")
+    with pytest.raises(TanneryError, match="changed while"):
+        live.at({})
+    path.write_bytes(fat)
+    assert workshop.live(solution).at({}).positions[:, 0].max() > 0.28
+
+
 def test_live_sliders_and_previews_agree_with_builds(person, calls):
     workshop = Workshop()
     live = workshop.live(person.solve(Tall=0.5))
@@ -112,6 +142,7 @@ def test_live_sliders_and_previews_agree_with_builds(person, calls):
     calls.clear()
     steps = [{}, {"Weight": 1}, {"Weight": 0.4}, {"Weight": 0.4}, {"Weight": -1, "Tall": 0}, {"Nod": 0.3}]
     steps += [{"Nod": 0.2, "Shins": 1}, {"Nod": 0.2, "Shins": 1, "Weight": 1}, {"Tall": 0}]
+    steps += [{"Hover": 0.5, "Nod": 1}]
     frames = [live.at(values) for values in steps]
     assert not calls
     for values, frame in zip(steps, frames, strict=True):

@@ -15,8 +15,8 @@ import numpy as np
 from tannery.character.deformation.applying import moved_skeleton
 from tannery.character.following import Deformation, Follower
 from tannery.character.memo import Digests
-from tannery.character.posing import bound_joints, pose_matrices, posed
-from tannery.character.stance import Stance, joint_positions, refitted
+from tannery.character.posing import Poser, bound_joints, posed
+from tannery.character.stance import Stance, refitted
 from tannery.character.subparts import PlacedMesh
 from tannery.errors import TanneryError, suggest
 from tannery.geometry.transforms import inverse
@@ -55,6 +55,11 @@ class Figure:
             for effect in effects
             if isinstance(effect, DeformationMap)
         }
+
+    @cached_property
+    def poser(self) -> Poser:
+        assert self.skeleton
+        return Poser(self.skeleton)
 
     def weights(self, values: Mapping[str, float]) -> dict[Effect, float]:
         """Of the effects that are at work. A slider that `values` leaves out has the DNA's value."""
@@ -105,9 +110,7 @@ class Figure:
                 if mesh in offsets:
                     total += np.float32(weight) * offsets[mesh]
             if (matrices := self._matrices(placed, setting)) is not None:
-                total += (
-                    posed(replace(placed, mesh=replace(mesh, shapes={})), matrices).positions - mesh.positions
-                )
+                total += follower.posed_offsets(placed, matrices)
             if self.skeleton and placed.joint and not mesh.skin:
                 joint, to_own = self.skeleton.joints.index(placed.joint), inverse(placed.world)[:3, :3]
                 carried = setting.joint_offsets[joint]
@@ -177,7 +180,7 @@ class Figure:
         if setting.matrices is None or not self.skeleton or not placed.joints:
             return None
         matrices: Array = np.r_[setting.matrices, np.eye(4)[None]][bound_joints(placed, self.skeleton)]
-        used = np.unique(placed.mesh.skin.groups) if placed.mesh.skin else [0]
+        used = np.flatnonzero(np.bincount(placed.mesh.skin.groups)) if placed.mesh.skin else [0]
         return None if (matrices[used] == np.eye(4)).all() else matrices
 
     def _posed(self, skeleton: Skeleton, poses: Mapping[BonePose, float]) -> tuple[Array, Array]:
@@ -186,11 +189,11 @@ class Figure:
             if skeleton.current_name(pose.joint) not in skeleton.joints:
                 cause = f"a slider poses the joint '{pose.joint}', which the skeleton '{skeleton.name}' lacks"
                 raise self.error(cause, suggest(pose.joint, skeleton.joints))
-        matrices, rest = pose_matrices(skeleton, poses), joint_positions(skeleton)
+        matrices, rest = self.poser.matrices(poses), self.poser.positions
         offsets = np.einsum("jab,jb->ja", matrices[:, :3, :3], rest) + matrices[:, :3, 3] - rest
         if stance := self.stance():
             unplaced = {pose: weight for pose, weight in poses.items() if pose not in self._placed_by_hand}
-            lift = stance.lift(matrices if unplaced == poses else pose_matrices(skeleton, unplaced))
+            lift = stance.lift(matrices if unplaced == poses else self.poser.matrices(unplaced))
             matrices[:, 1, 3] += lift
             offsets[:, 1] += lift
             offsets[stance.grounded(rest[:, 1]), 1] -= lift

@@ -1,25 +1,30 @@
 """New positions and normals for every step of a dragged slider.
 
 Shapes and maps are linear, so each is worked out once, as a morph target is, for all meshes in one array.
-Bone poses are not, and are worked out again when one of them changes.
+A bone pose's positions are skinned again when it changes, and its normals are blended between a few stops.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from tannery.character.deformation.applying import moved_mesh
 from tannery.character.figure import Figure
 from tannery.character.following import Follower
-from tannery.gamex.render_vertices import shading_fans, split_vertices
-from tannery.geometry.normals import NormalTurner, corner_normals
+from tannery.character.live_poses import PosedRows
+from tannery.gamex.render_vertices import split_vertices
+from tannery.geometry.normals import corner_normals
 from tannery.geometry.topology import corner_faces
 from tannery.geometry.triangulation import triangulate
 from tannery.model import Array, Mesh, Piece, Skeleton
 from tannery.wolfskin.sliders import BonePose, Effect
+
+_DEGREES_BETWEEN_STOPS = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,23 +44,19 @@ class LiveMesh:
         split = split_vertices(mesh, [normals, *mesh.uv_sets.values()])
         triangles, faces = split.of_corner[triangulate(mesh)], corner_faces(mesh.face_sizes - 2)
         shows = ~part.hidden[mesh][faces] if mesh in part.hidden else np.ones(len(faces), bool)
-        self._shown, numbers = np.unique(triangles[shows], return_inverse=True)
-        self.vertices: Array = split.vertices[self._shown]  # (R,) of `mesh`, for skin weights
-        self.corners: Array = split.corners[self._shown]  # (R,) of `mesh`, for UVs
+        shown, numbers = np.unique(triangles[shows], return_inverse=True)
+        self.vertices: Array = split.vertices[shown]  # (R,) of `mesh`, for skin weights
+        self.corners: Array = split.corners[shown]  # (R,) of `mesh`, for UVs
         self.triangles: Array = numbers.reshape(-1, 3)  # (T, 3)
         self.faces: Array = faces[shows]  # (T,) of `mesh`, for materials
-        self.rows = slice(start, start + len(self._shown))  # its place in a Frame
+        self.rows = slice(start, start + len(shown))  # its place in a Frame
         positions = mesh.positions + part.tucks.get(mesh, np.float32(0))
         self.rest: Array = np.c_[positions[self.vertices], normals[self.corners]].T
-        self._copied = split.vertices
-        # Over hidden faces too, so that the shading at their border is that of the whole mesh.
-        fans = shading_fans(split, normals[split.corners], mesh.vertex_count)
-        self._turner = NormalTurner(mesh.positions[split.vertices], triangles, fans)
 
     def change(self, offsets: Array) -> Array:
-        """(6, R) what offsets (V, 3) add to `rest`."""
-        deltas = offsets[self._copied]
-        change: Array = np.c_[deltas, self._turner.turn(deltas, deltas.any(axis=1))][self._shown].T
+        """(6, R) what offsets (V, 3) add to `rest`. At weight 1 the normals are a build's."""
+        normals = corner_normals(moved_mesh(self.mesh, offsets))[self.corners]
+        change: Array = np.r_[offsets[self.vertices].T, normals.T - self.rest[3:]]
         return change
 
 
@@ -93,18 +94,19 @@ class Live:
         self._rest = np.zeros((6, count), np.float32)
         for live in self.meshes:
             self._rest[:, live.rows] = live.rest
-        self._changes: dict[Effect, Array] = {}
-        self._posed: tuple[dict[Effect, float], Array] | None = None
+        self._changes: dict[tuple[Effect, float], Array] = {}
+        self._posed: tuple[dict[BonePose, float], Array] | None = None
+        self._posed_joints: set[int] = set()
+        self._posed_rows: list[tuple[slice, PosedRows]] = []
         self._last: dict[Effect, float] = {}
         self._held: dict[Effect, float] = {}
         self._base: Array = self._rest
 
     def preload(self) -> None:
-        """Fits every part to every shape and map now, so that no slider's first step has to."""
+        """Fits every part to every effect now, so that no slider's first step has to."""
         for slider in self._figure.sliders.values():
             for modifier in slider.modifiers:
-                if not isinstance(modifier.effect, BonePose):
-                    self._change(modifier.effect)
+                self._change(modifier.effect)
 
     def at(self, values: Mapping[str, float]) -> Frame:
         """A slider that `values` leaves out has the DNA's value."""
@@ -118,7 +120,7 @@ class Live:
         dragged = {effect: weight for effect, weight in weights.items() if effect not in self._held}
         total = self._summed(self._base, dragged)
         if poses := {effect: weight for effect, weight in weights.items() if isinstance(effect, BonePose)}:
-            total += self._pose(dict[Effect, float](poses.items()))
+            total[:3] += self._pose(poses)
         normals = total[3:]
         lengths = np.einsum("in,in->n", normals, normals)
         lengths += np.float32(1e-30)
@@ -126,23 +128,49 @@ class Live:
         return Frame(total[:3].T, normals.T, self._figure, weights)
 
     def _summed(self, start: Array, weights: Mapping[Effect, float]) -> Array:
-        """A new array, without the bone poses."""
+        """A new array, without the bone poses' positions."""
         total = start
         for effect, weight in weights.items():
-            if not isinstance(effect, BonePose):
+            if isinstance(effect, BonePose):
+                total = start.copy() if total is start else total
+                for stop, share in _stops(effect, weight):
+                    total[3:] += self._change(effect, stop) * np.float32(share)
+            else:
                 term = self._change(effect) * np.float32(weight)
                 total = np.add(term, total, out=term)
         return start.copy() if total is start else total
 
-    def _change(self, effect: Effect) -> Array:
-        if effect not in self._changes:
-            self._changes[effect] = self._worked_out({effect: 1.0})
-        return self._changes[effect]
+    def _change(self, effect: Effect, weight: float = 1.0) -> Array:
+        """Of a bone pose, only the normals'."""
+        if (key := (effect, weight)) not in self._changes:
+            change = self._worked_out({effect: weight})
+            self._changes[key] = change[3:].copy() if isinstance(effect, BonePose) else change
+        return self._changes[key]
 
-    def _pose(self, poses: dict[Effect, float]) -> Array:
+    def _pose(self, poses: dict[BonePose, float]) -> Array:
         if not self._posed or self._posed[0] != poses:
-            self._posed = poses, self._worked_out(poses)
+            setting = self._figure.setting(dict[Effect, float](poses.items()))
+            assert setting.matrices is not None
+            offsets = self._posed[1] if self._posed else np.zeros_like(self._rest[:3])
+            changes = (setting.matrices - np.eye(4))[:, :3].transpose(1, 0, 2).copy()
+            for rows, posed in self._rows_for(set(map(self._figure.poser.joint, poses))):
+                posed.write(offsets[:, rows], changes, setting.joint_offsets)
+            self._posed = poses, offsets
         return self._posed[1]
+
+    def _rows_for(self, joints: set[int]) -> list[tuple[slice, PosedRows]]:
+        if joints != self._posed_joints:
+            skeleton, leaders = self._figure.skeleton, self._figure.poser.leaders(joints)
+            assert skeleton
+            self._posed_joints = joints
+            self._posed_rows = [
+                (live.rows, PosedRows(placed, live.vertices, skeleton, leaders))
+                for follower, meshes in self._by_follower
+                for live in meshes
+                for placed in follower.placed
+                if placed.mesh is live.mesh and placed.joints
+            ]
+        return self._posed_rows
 
     def _worked_out(self, weights: Mapping[Effect, float]) -> Array:
         setting, change = self._figure.setting(weights), np.zeros_like(self._rest)
@@ -152,3 +180,10 @@ class Live:
                 if offsets[live.mesh].any():
                     change[:, live.rows] = live.change(offsets[live.mesh])
         return change
+
+
+def _stops(pose: BonePose, weight: float) -> list[tuple[float, float]]:
+    """The weights on either side, each with its share. Not 0, where nothing changes."""
+    count = math.ceil(math.hypot(*pose.turn) / _DEGREES_BETWEEN_STOPS) or 1
+    below, share = divmod(weight * count, 1)
+    return [(stop / count, own) for stop, own in ((below, 1 - share), (below + 1, share)) if stop and own]

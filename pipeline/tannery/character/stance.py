@@ -44,8 +44,8 @@ class Stance:
         return Stance(np.concatenate(points)[low], feet, trunk)
 
     def lift(self, matrices: Array) -> float:
-        """How far to raise a character that `pose_matrices` has deformed."""
-        rows = matrices[self.feet, 1]
+        """How far to raise a character that `Poser.matrices` has deformed."""
+        rows = matrices[:, 1].take(self.feet, axis=0)
         heights = np.einsum("ni,ni->n", rows[:, :3], self.soles) + rows[:, 3]
         return float(self.soles[:, 1].min() - heights.min())
 

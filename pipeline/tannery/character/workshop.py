@@ -10,7 +10,7 @@ from pathlib import Path
 from tannery.character.covering.skin import BySlot, Coverage
 from tannery.character.deformation.fitting import Body
 from tannery.character.figure import Figure, Setting
-from tannery.character.following import Deformation, Follower
+from tannery.character.following import Deformation, Follower, from_version
 from tannery.character.live import Live, LivePart
 from tannery.character.memo import Memo
 from tannery.character.part import Part
@@ -53,6 +53,8 @@ class Workshop:
     def __init__(self, capacity: int = 64, store: Store | None = None) -> None:
         self._store = store or Store()
         self.shelf = Shelf(capacity)
+        # Their own, or a folder of clips would push the parts out for every character of a list.
+        self._clips = Shelf(16 * capacity)
         self._coverage = Coverage(self._store)
         self._covered: Memo[tuple[BySlot, BySlot]] = Memo(capacity)
         self._followers: Memo[Follower] = Memo(capacity)
@@ -68,7 +70,7 @@ class Workshop:
     def work(self) -> dict[str, int]:
         """How often each step has run, rather than been remembered."""
         return {
-            "read": self.shelf.files.made,
+            "read": self.shelf.files.made + self._clips.files.made,
             "cover": self._covered.made,
             "fit": self._followers.made,
             "shape": self._shaped.made,
@@ -104,11 +106,11 @@ class Workshop:
     def clips(self, solution: Solution, paths: Sequence[Path]) -> list[Asset]:
         """Files of clips, as they have to be for the shaped skeleton."""
         figure = self._figure(solution, self.shelf.parts(solution))
-        assets = [self.shelf.clips(path) for path in paths]
+        assets = [self._clips.clips(path) for path in paths]
         neutral = figure.skeleton or next((asset.skeleton for asset in assets), None)
         skeleton = self._skeleton(figure, figure.setting(figure.weights({}))) or neutral
         return [
-            figure.on(skeleton, self.shelf.on(neutral, asset, path))
+            figure.on(skeleton, self._clips.on(neutral, asset, path))
             for asset, path in zip(assets, paths, strict=True)
         ]
 
@@ -142,8 +144,9 @@ class Workshop:
 
         def joint_offsets(effect: Deformation, version: Hashable) -> Array:
             assert skeleton
+            make = partial(self._body(skins).joint_offsets, skeleton, effect)
             key = (skins, skeleton, effect, version)
-            return self._joint_offsets.get(key, lambda: self._body(skins).joint_offsets(skeleton, effect))
+            return self._joint_offsets.get(key, partial(from_version, effect, version, make))
 
         def stance() -> Stance | None:
             return self._stances.get(assets, lambda: Stance.of(assets, skeleton) if skeleton else None)
