@@ -137,6 +137,12 @@ def test_a_broken_map_costs_only_the_shape(bench):
     assert (width(bench, "Top"), bool(hidden(bench)), tone(bench)) == (before, True, [0.5, 0, 0])
 
 
+def test_a_dragged_slider_warns_once_and_a_new_load_again(bench):
+    for amount, count in ((0.1, 1), (0.2, 1), (0.3, 1), (0.3, 2)):
+        load(bench, Width=amount, Broken=1)
+        assert sum("Broken.dmap" in item.text for item in bench.heard) == count
+
+
 def test_a_broken_layer_or_part_costs_only_itself(bench):
     (paint := bench.project.root / "Paint.png").touch()
     dress(bench, '<Layer material="Skin" texture="Paint.png"/>')

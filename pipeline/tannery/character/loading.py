@@ -15,7 +15,7 @@ from tannery.character.scene_preview import ShownPart, shown_parts
 from tannery.character.showing import Showing, show_plain
 from tannery.dcc_helpers import Host, Node
 from tannery.model.fingerprint import fingerprint
-from tannery.project.notifications import notify
+from tannery.project.notifications import Notification, not_repeating, notify
 from tannery.wolfskin import Solution
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ class _Loaded:
     nodes: frozenset[Node]
     digests: dict[Path, str | None]  # of the files that the scene had assets of
     parts: dict[Path, ShownPart]
+    told: frozenset[Notification]  # since the last load that changed more than sliders
 
 
 _last: _Loaded | None = None
@@ -38,9 +39,10 @@ _last: _Loaded | None = None
 @functools.cache
 def _workshop() -> Workshop:
     """One for the session. Imported late, so that the other console functions need not wait for SciPy."""
+    from tannery.character.store import Store
     from tannery.character.workshop import Workshop
 
-    return Workshop()
+    return Workshop(store=Store.of_user())
 
 
 def load_solution(scene: Scene, solution: Solution, neutral: bool = False) -> list[Path]:
@@ -50,14 +52,17 @@ def load_solution(scene: Scene, solution: Solution, neutral: bool = False) -> li
     wanted = list(dict.fromkeys(mesh.path for mesh in solution.meshes.values()))
     with scene.host.transaction("Load DNA"):
         sliding = last if last and _only_sliders_moved(last, scene, solution, neutral) else None
-        if not sliding:
-            _swap_parts(scene, wanted)
-        parts = {} if neutral else shown_parts(_workshop(), solution)
-        if sliding:
-            _slide(scene, parts, sliding.parts)
-        else:
-            _show(scene, parts, scene.nodes)
-    _last = _Loaded(scene.host, solution, neutral, frozenset(scene.nodes), _digests(scene), parts)
+        told = sliding.told if sliding else frozenset()
+        with not_repeating(told) as heard:
+            if not sliding:
+                _swap_parts(scene, wanted)
+            parts = {} if neutral else shown_parts(_workshop(), solution)
+            if sliding:
+                _slide(scene, parts, sliding.parts)
+            else:
+                _show(scene, parts, scene.nodes)
+    told = told.union(heard)
+    _last = _Loaded(scene.host, solution, neutral, frozenset(scene.nodes), _digests(scene), parts, told)
     return [path for path in wanted if scene.asset_at(path)]
 
 

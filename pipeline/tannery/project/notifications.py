@@ -5,8 +5,9 @@ from __future__ import annotations
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -35,6 +36,7 @@ Listener = Callable[[Notification], None]
 _history: deque[Notification] = deque(maxlen=1000)
 _listeners: list[tuple[Listener, threading.Thread]] = []
 _overheard: dict[int, tuple[list[Notification], threading.Thread]] = {}
+_repeats: ContextVar[Collection[Notification]] = ContextVar("repeats", default=())
 
 
 def notify(level: Level, message: object) -> None:
@@ -42,7 +44,8 @@ def notify(level: Level, message: object) -> None:
         notification = Notification(level, str(message), message.file, message.cause, message.refusal)
     else:
         notification = Notification(level, str(message))
-    _history.append(notification)
+    if notification not in _repeats.get():
+        _history.append(notification)
     pass_on(notification)
 
 
@@ -51,6 +54,8 @@ def pass_on(notification: Notification) -> None:
     for heard, thread in tuple(_overheard.values()):
         if thread is threading.current_thread():
             heard.append(notification)
+    if notification in _repeats.get():
+        return
     # What background work collects must not hide the main thread's messages.
     threads = (threading.current_thread(), threading.main_thread())
     for listener in [listener for listener, thread in tuple(_listeners) if thread in threads] or displays:
@@ -89,6 +94,17 @@ def overheard() -> Iterator[list[Notification]]:
         yield heard
     finally:
         del _overheard[id(heard)]
+
+
+@contextmanager
+def not_repeating(told: Collection[Notification]) -> Iterator[list[Notification]]:
+    """As `overheard`, but those that the user has been `told` are not shown again."""
+    token = _repeats.set(told)
+    try:
+        with overheard() as heard:
+            yield heard
+    finally:
+        _repeats.reset(token)
 
 
 @contextmanager
