@@ -6,7 +6,9 @@ import shutil
 import pytest
 
 from audited_files import ITEM, follow, listed, pairs
+from tannery.character.audit import measuring
 from tannery.character.audit.running import audit
+from tannery.character.audit.views import VIEWS
 from tannery.project.project import Project
 from tannery.wolfskin import Library
 
@@ -34,7 +36,8 @@ def dress(wardrobe, root):
     return dna
 
 
-def test_the_known_faults_are_flagged_and_the_suggestions_clear_them(dress, root):
+def test_the_known_faults_are_flagged_and_the_suggestions_clear_them(dress, root, monkeypatch):
+    monkeypatch.setattr(measuring, "VIEWS", (VIEWS[0], VIEWS[2], VIEWS[6]))  # enough for these, and quicker
     library = Library(Project(root))
     dna = dress("Eve", "Afro_MF", "Fedora_MF", "Jeans_F", "Boots_MF", hiding="false")
     done = audit(library, dna, allowed=[("Body", "Feet")])

@@ -25,7 +25,6 @@ class Layering:
 
         self._pixel, self._has_skin = pixel, bool(skins)
         self._heights: dict[Surface, Array] = {}
-        self._known: dict[tuple[Surface, Surface], bool] = {}
         if skins:
             self._points, self._normals = map(np.concatenate, zip(*map(_samples, skins), strict=True))
             self._tree = KDTree(self._points)
@@ -33,10 +32,7 @@ class Layering:
             self._patches = np.unique(cells, return_inverse=True)[1]
 
     def is_inside(self, first: Surface, second: Surface) -> bool:
-        if (first, second) not in self._known:
-            decide = self._is_lower if self._has_skin else self._is_mostly_behind
-            self._known[first, second] = decide(first, second)
-        return self._known[first, second]
+        return self._is_lower(first, second) if self._has_skin else self._is_mostly_behind(first, second)
 
     def _is_lower(self, first: Surface, second: Surface) -> bool:
         own, other = self._lowest(first), self._lowest(second)

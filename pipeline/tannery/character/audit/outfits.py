@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -45,7 +47,8 @@ class Fitter:
         self._workshop = workshop
         self._by_key: dict[str, Surface] = {}
         self._worn: dict[tuple[Surface, Surface], Worn] = {}
-        self._layerings: dict[tuple[object, ...], Layering] = {}
+        self._layerings: dict[Hashable, Layering] = {}
+        self._is_inside: dict[Hashable, bool] = {}
 
     def outfit(self, solution: Solution) -> Outfit:
         built = whole = self.surfaces(solution)
@@ -55,17 +58,26 @@ class Fitter:
         worn = {slot: self._wear(whole[slot], built[slot]) for slot in built}
         points = [own.points for own in whole.values()] or [np.zeros((1, 3))]
         pixel = pixel_for(float(np.ptp(np.concatenate(points), axis=0).max()))
-        bodies = [whole[slot] for slot in skins]
-        if (key := (*bodies, pixel)) not in self._layerings:
-            self._layerings[key] = Layering(bodies, pixel)
         # Two skins, such as a head and a body, meet at a seam and are no layers.
         others = [slot for slot in built if slot not in skins]
         pairs = [(skin, slot) for skin in skins for slot in others]
-        for index, first in enumerate(others):
-            for second in others[index + 1 :]:
-                is_inside = self._layerings[key].is_inside(built[first], built[second])
-                pairs.append((first, second) if is_inside else (second, first))
+        pairs += self._ordered(solution, skins, list(itertools.combinations(others, 2)), pixel)
         return Outfit(solution, worn, tuple(pairs), pixel)
+
+    def _ordered(self, solution: Solution, skins: list[str], pairs: list[Slots], pixel: float) -> list[Slots]:
+        """Decided on the neutral shape, so that a pair is the same way round on every body."""
+        sources = {slot: (mesh.path, mesh.hidden) for slot, mesh in solution.meshes.items()}
+        body = (*(sources[slot] for slot in skins), pixel)
+        keys = {pair: (body, sources[pair[0]], sources[pair[1]]) for pair in pairs}
+        if new := [pair for pair in pairs if keys[pair] not in self._is_inside]:
+            neutral = self.surfaces(replace(solution, sliders={}), hiding=False)
+            if body not in self._layerings:
+                self._layerings[body] = Layering([neutral[slot] for slot in skins], pixel)
+            for pair in new:
+                self._is_inside[keys[pair]] = self._layerings[body].is_inside(
+                    *(neutral[slot] for slot in pair)
+                )
+        return [pair if self._is_inside[keys[pair]] else (pair[1], pair[0]) for pair in pairs]
 
     def surfaces(self, solution: Solution, hiding: bool = True) -> dict[str, Surface]:
         """As built, by slot."""
