@@ -17,12 +17,17 @@ def gltf(path) -> dict:
     return json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
 
 
-def bounds(path, part: str) -> np.ndarray:
-    """The part's width, height and depth."""
+def highest(path, part: str) -> np.ndarray:
+    """How far the part reaches to the left, up and to the front."""
     file = gltf(path)
     [mesh] = [file["meshes"][node["mesh"]] for node in file["nodes"] if node["name"].startswith(part)]
     boxes = [file["accessors"][primitive["attributes"]["POSITION"]] for primitive in mesh["primitives"]]
-    return np.ptp([box[end] for box in boxes for end in ("min", "max")], axis=0)
+    return np.max([box["max"] for box in boxes], axis=0)
+
+
+def walked(path) -> float:
+    end = place_of(read_motion(path, clip="Walk_To_Mark"), -1)
+    return np.hypot(end.x, end.z)
 
 
 def test_the_demo_is_a_clean_project_that_keeps_edits_when_run_again(bpy, cli, tmp_path, monkeypatch):
@@ -35,17 +40,12 @@ def test_the_demo_is_a_clean_project_that_keeps_edits_when_run_again(bpy, cli, t
     assert len(list(folder.glob("build/*.glb"))) == 8
     assert "Ada" in (folder / "build" / "audit.html").read_text(encoding="utf-8")
     assert len(list(folder.glob("maps/*.dmap"))) == 17
-    assert (
-        bounds(folder / "build" / "Emeka.glb", "Body")[1]
-        > 1.15 * bounds(folder / "build" / "Hugo.glb", "Body")[1]
-    )
-    assert (
-        bounds(folder / "build" / "Freya.glb", "Hoodie")[2]
-        > 1.2 * bounds(folder / "build" / "Ada.glb", "Hoodie")[2]
-    )
-    assert len(gltf(folder / "build" / "merged" / "Ada.glb")["meshes"]) == 1
-    walk = read_motion(folder / "build" / "animated" / "Ada.glb", clip="Walk_To_Mark")
-    assert np.hypot(place_of(walk, -1).x, place_of(walk, -1).z) == pytest.approx(3.25, abs=1e-3)
+    build = folder / "build"
+    assert highest(build / "Emeka.glb", "Body")[1] > 1.15 * highest(build / "Hugo.glb", "Body")[1]
+    assert highest(build / "Freya.glb", "Hoodie")[2] > 1.2 * highest(build / "Ada.glb", "Hoodie")[2]
+    assert len(gltf(build / "merged" / "Ada.glb")["meshes"]) == 1
+    assert walked(folder / "characters/Human_clips/Walk_To_Mark.gamex.glb") == pytest.approx(3.25, abs=1e-3)
+    assert 3.4 < walked(build / "animated" / "Ada.glb") < 3.7  # on her longer legs
     assert_valid(*folder.rglob("*.glb"))
     assert "errors: 0, warnings: 0" in cli("check", folder).stdout
     tannery.open_project(folder)
