@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import cast
 
-import pymxs
 from pymxs import runtime as rt
 
 from tannery.dcc_helpers.interface import BAKED_SHAPE
@@ -50,7 +48,7 @@ def _of_stack(stack: Stack) -> Iterator[str]:
         if kind == "skin" and place != stack.skin_place:
             yield f"the lower Skin modifier '{modifier.name}'"
         elif kind == SHOWN_SHAPE:
-            if any(index != 1 for index in rt.tanneryChannels(cast("pymxs.Morpher", modifier))):
+            if shaping.has_added_channels(modifier):
                 yield f"the channels that were added to '{modifier.name}', which is only shown"
             continue
         elif kind in DEFORMERS:

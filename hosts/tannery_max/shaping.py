@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import cast
 
 import numpy as np
 import pymxs
@@ -16,6 +17,7 @@ from tannery.geometry.editing import transformed
 from tannery.geometry.topology import same_faces
 from tannery.host_kit.offsets import has_shaped_points, offsets_on, shape_note
 from tannery.model import Array, Mesh
+from tannery.project.notifications import notify
 from tannery_max import bridge, mesh_reader, notes, view
 from tannery_max.offsets import object_offset
 from tannery_max.stack import SHOWN_SHAPE, Stack, insert
@@ -29,6 +31,10 @@ _REACH = 1000
 def offset_vertices(node: pymxs.Node, offsets: VertexOffsets | None) -> None:
     stack = Stack(node)
     if offsets is None and stack.shown_shape is None and "shaped" not in notes.read(node):
+        return
+    if stack.shown_shape is not None and has_added_channels(stack.shown_shape):
+        cause = f"'{node.name}' keeps its last body shape, since channels were added to its '{NAME}'"
+        notify("warning", f"{cause}. Move them to a Morpher of their own.")
         return
     height, was_baked, offset = _height(stack), is_baked(node), object_offset(node)
     with view.preserved():
@@ -47,6 +53,10 @@ def offset_vertices(node: pymxs.Node, offsets: VertexOffsets | None) -> None:
         if moves is not None:
             target = below.positions + moves @ np.linalg.inv(offset[:3, :3]).T * _REACH
             _add_morpher(node, target, _packed(moves))
+
+
+def has_added_channels(shown: pymxs.Modifier) -> bool:
+    return any(index != 1 for index in rt.tanneryChannels(cast("pymxs.Morpher", shown)))
 
 
 def is_baked(node: pymxs.Node) -> bool:

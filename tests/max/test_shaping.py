@@ -23,6 +23,16 @@ def test_the_meshs_own_morphs_show_through_the_shape(bench, rt):
     assert shows(bench, node, 1, samples.rich_mesh().shapes["Wide"].deltas)
 
 
+def test_a_channel_that_was_added_to_the_shape_outlasts_the_next(bench, rt):
+    node = open_house(bench)
+    shape(bench, node)
+    house = rt.getAnimByHandle(node)
+    assert rt.WM3_MC_BuildFromNode(house.modifiers[0], 2, rt.copy(house))
+    shape(bench, node, 2)
+    bench.expect_told("warning", "channels were added")
+    assert list(rt.tanneryChannels(house.modifiers[0])) == [1, 2]
+
+
 def test_deleting_the_modifier_bakes_nothing(bench, rt):
     node = open_house(bench)
     shape(bench, node)
