@@ -20,7 +20,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from outfit_judge import Figure, holes, look, picture
+from outfit_judge import VIEWS, Figure, holes, look, picture
 from tannery.animation import read_motion, retarget
 from tannery.animation.motion import Motion
 from tannery.character.part import Part
@@ -131,6 +131,19 @@ def judge(whole: list[Part], trimmed: list[Part], take: Motion, height: int) -> 
     return np.array(counts), np.concatenate(rows)
 
 
+def overview(root: Path, outfits: list[str], bodies: list[str]) -> Image.Image:
+    """A row for each body. Each outfit is at rest before and after hiding, and then walking."""
+
+    def cells(outfit: str, body: str) -> list[np.ndarray]:
+        rows = np.split(np.asarray(Image.open(root / f"{outfit}_{body}.png")), 2 + len(WALK_SECONDS))
+        width = rows[0].shape[1] // len(VIEWS)
+        middle = slice(width // 6, width - width // 6)
+        return [rows[row][:, view * width :][:, middle] for row, view in ((0, 0), (1, 0), (3, 1))]
+
+    lines = [np.hstack([cell for outfit in outfits for cell in cells(outfit, body)]) for body in bodies]
+    return Image.fromarray(np.vstack(lines)).reduce(2)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("wardrobe", "walk", "folder"):
@@ -156,6 +169,7 @@ def main() -> None:
             print(
                 f"| {outfit} | {body} | " + " | ".join(f"{figure:,}" for figure in figures) + " |", flush=True
             )
+    overview(root, options.outfits, options.bodies).save(root / "overview.jpg", quality=80)
 
 
 if __name__ == "__main__":

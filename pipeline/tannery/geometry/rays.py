@@ -76,10 +76,10 @@ def _in_boxes(x: Array, y: Array, xs: Array, ys: Array) -> Iterator[tuple[Array,
     strips = int(np.clip(2 * height / max((high - low).mean(), 1e-9), 1, np.sqrt(len(x)) + 1))
 
     def column(values: Array) -> Array:
-        return ((values - x0) * (_COLUMNS / width)).clip(0, _COLUMNS - 1).astype(np.intp)
+        return _bins(values - x0, width, _COLUMNS)
 
     def strip(values: Array) -> Array:
-        return ((values - y0) * (strips / height)).clip(0, strips - 1).astype(np.intp)
+        return _bins(values - y0, height, strips)
 
     keys = strip(y) * _COLUMNS + column(x)
     order = np.argsort(keys)
@@ -93,3 +93,8 @@ def _in_boxes(x: Array, y: Array, xs: Array, ys: Array) -> Iterator[tuple[Array,
     for batch in map(slice, [0, *ends], [*ends, None]):
         runs, places = counted(firsts[batch], counts[batch])
         yield order[places], owners[batch][runs]
+
+
+def _bins(values: Array, extent: float, count: int) -> Array:
+    bins: Array = (values * (count / extent)).clip(0, count - 1).astype(np.intp)
+    return bins

@@ -13,6 +13,7 @@ from tannery.model import Array
 
 _MARGIN = 0.03  # of skin that stays beyond what can be seen
 _OVERLAP = 0.02  # and within the edge of a garment, in case it parts from the next one
+_MARGIN_PER_GAP, _WIDEST_MARGIN = 3, 0.15  # loose cloth swings, and lets a grazing look far in
 _SPECK = 3e-5  # square metres
 _GLIMPSE = 0.25
 _ENCLOSED = 0.6  # the share of a patch's border that is under cloth, if the patch pokes through
@@ -25,7 +26,9 @@ def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Arr
     """
     blocked = np.zeros((len(probes), len(AXES) // 8), np.uint8)
     under, sunk = masked.copy(), np.zeros(len(probes), bool)
+    gaps = np.full(len(probes), np.nan)
     for cover in covers:
+        gaps[cover.probes] = np.fmin(gaps[cover.probes], cover.heights)
         blocked[cover.probes] |= cover.blocked
         under[cover.probes] |= cover.heights > 0
         sunk[cover.probes] |= cover.heights <= 0
@@ -34,8 +37,9 @@ def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Arr
     in_view[poking | masked] = 0
     seen = _noticed(probes, in_view, ~(under | poking))
     covered = under | ~seen
-    margin, overlap = _MARGIN * probes.scale, _OVERLAP * probes.scale
-    unseen = probes.distances_to(seen, ~seen, margin) >= margin
+    overlap, widest = _OVERLAP * probes.scale, _WIDEST_MARGIN * probes.scale
+    margins = np.fmax(_MARGIN * probes.scale, np.minimum(_MARGIN_PER_GAP * gaps, widest))
+    unseen = probes.distances_to(seen, ~seen, widest) >= margins
     well_within = masked.copy()
     for cover in covers:
         within = np.zeros(len(probes), bool)

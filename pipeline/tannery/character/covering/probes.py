@@ -67,8 +67,8 @@ class Probes:
         self.link_lengths: Array = np.linalg.norm(np.subtract(*self.points[self.links.T]), axis=1)
         for (owner, level), (vertices, numbers, triangles, weights) in zip(levels, samples, strict=True):
             self.sheets.append(Sheet(owner, level, welded[vertices], welded[numbers], triangles, weights))
-        triangles = (sheet.vertex_probes[sheet.level.triangles] for sheet in self.sheets)
-        self.triangles: Array = np.concatenate([np.zeros((0, 3), np.intp), *triangles])
+        by_sheet = (sheet.vertex_probes[sheet.level.triangles] for sheet in self.sheets)
+        self.triangles: Array = np.concatenate([np.zeros((0, 3), np.intp), *by_sheet])
         shares = self._area_vectors()
         self.normals, self.areas = normalized(shares), np.linalg.norm(shares, axis=1)
 
