@@ -114,13 +114,13 @@ def _card(audit: Audit, finding: Finding, rank: int) -> Element:
         tag("div.row", tag("h3", f"{rank}. {finding}"), tag("span.badge.bad", _area(worst.area))),
         tag(
             "div.columns",
-            tag("figure", tag("div.pictures", *images), tag("figcaption", caption, key)),
             tag(
                 "div",
-                *(_remedy(audit, remedy, index) for index, remedy in enumerate(finding.remedies)),
+                tag("figure", tag("div.pictures", *images), tag("figcaption", caption, key)),
                 *_wearers(audit, "Seen on", affected),
                 *_wearers(audit, "Under the threshold on", finding.wearers[len(affected) :]),
             ),
+            tag("div", *(_remedy(audit, remedy, index) for index, remedy in enumerate(finding.remedies))),
         ),
         id=f"pair{rank}",
     )
