@@ -62,22 +62,18 @@ class Stage:
         return self._sights[surface, pixel]
 
     def visible_cut(self, outfit: Outfit, slots: Slots) -> Cut | None:
-        """The pair's shared cut, less the skin that this outfit hides and what its other parts cover."""
+        """The pair's shared cut, less what this outfit's other parts cover."""
         inner, outer = (outfit.worn[slot] for slot in slots)
         self._work.pairs_worn += 1
-        if not (cut := self._cut(inner.surface, outer.surface, outfit.pixel)):
+        if not (cut := self._cut(inner, outer, outfit.pixel)):
             return None
-        if inner.kept is not None:
-            cut = cut.only(inner.kept[cut.inner])
         for slot in outfit.worn:
             if slot not in slots and len(cut.pixels):
                 cut = cut.only(self.depths(outfit, slot, cut.pixels) <= cut.depths)
         return cut if len(cut.pixels) else None
 
     def depths(self, outfit: Outfit, slot: str, pixels: Array) -> Array:
-        worn = outfit.worn[slot]
-        triangles, depths = self.sight(worn.surface, outfit.pixel).at(pixels)
-        return depths if worn.kept is None else np.where(worn.kept[triangles], depths, -np.inf)
+        return self.sight(outfit.worn[slot], outfit.pixel).at(pixels)[1]
 
     def _cut(self, inner: Surface, outer: Surface, pixel: float) -> Cut | None:
         if (key := (inner, outer, pixel)) not in self._cuts:

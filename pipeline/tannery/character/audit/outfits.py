@@ -12,24 +12,16 @@ from tannery.character.audit.layering import Layering
 from tannery.character.audit.surfaces import Surface, surface_of
 from tannery.character.audit.views import pixel_for
 from tannery.character.workshop import Workshop
-from tannery.model import Array, Skeleton
+from tannery.model import Skeleton
 from tannery.wolfskin import Solution
 
 Slots = tuple[str, str]  # the inner part's, then the outer part's
 
 
 @dataclass(frozen=True, eq=False)
-class Worn:
-    """Every outfit hides other skin. So a skin is kept whole, to be shared, and `kept` says what is left."""
-
-    surface: Surface
-    kept: Array | None = None  # (T,)
-
-
-@dataclass(frozen=True, eq=False)
 class Outfit:
     solution: Solution
-    worn: dict[str, Worn]
+    worn: dict[str, Surface]
     pairs: tuple[Slots, ...]
     pixel: float  # in metres
 
@@ -39,30 +31,26 @@ class Outfit:
 
     @property
     def skeleton(self) -> Skeleton | None:
-        return next((worn.surface.skeleton for worn in self.worn.values() if worn.surface.skeleton), None)
+        return next((worn.skeleton for worn in self.worn.values() if worn.skeleton), None)
 
 
 class Fitter:
     def __init__(self, workshop: Workshop) -> None:
         self._workshop = workshop
         self._by_key: dict[str, Surface] = {}
-        self._worn: dict[tuple[Surface, Surface], Worn] = {}
         self._layerings: dict[Hashable, Layering] = {}
         self._is_inside: dict[Hashable, bool] = {}
 
     def outfit(self, solution: Solution) -> Outfit:
-        built = whole = self.surfaces(solution)
+        built = self.surfaces(solution)
         skins = [slot for slot in built if solution.meshes[slot].skin]
-        if skins:
-            whole = self.surfaces(solution, hiding=False)
-        worn = {slot: self._wear(whole[slot], built[slot]) for slot in built}
-        points = [own.points for own in whole.values()] or [np.zeros((1, 3))]
+        points = [own.points for own in built.values()] or [np.zeros((1, 3))]
         pixel = pixel_for(float(np.ptp(np.concatenate(points), axis=0).max()))
         # Two skins, such as a head and a body, meet at a seam and are no layers.
         others = [slot for slot in built if slot not in skins]
         pairs = [(skin, slot) for skin in skins for slot in others]
         pairs += self._ordered(solution, skins, list(itertools.combinations(others, 2)), pixel)
-        return Outfit(solution, worn, tuple(pairs), pixel)
+        return Outfit(solution, built, tuple(pairs), pixel)
 
     def _ordered(self, solution: Solution, skins: list[str], pairs: list[Slots], pixel: float) -> list[Slots]:
         """Decided on the neutral shape, so that a pair is the same way round on every body."""
@@ -87,8 +75,3 @@ class Fitter:
             if surface := surface_of(part.asset):
                 found[part.solved.slot] = self._by_key.setdefault(surface.key, surface)
         return found
-
-    def _wear(self, whole: Surface, built: Surface) -> Worn:
-        if (whole, built) not in self._worn:
-            self._worn[whole, built] = Worn(whole, None if whole is built else whole.among(built))
-        return self._worn[whole, built]

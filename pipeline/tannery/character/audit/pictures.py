@@ -43,17 +43,16 @@ def _square(points: Array, margin: float) -> tuple[Array, float]:
 
 class _Scene:
     def __init__(self, outfit: Outfit, slots: Slots, worst: Measure) -> None:
-        self._pixels, self._surfaces = worst.pixels, [worn.surface for worn in outfit.worn.values()]
+        self._pixels, self._surfaces = worst.pixels, list(outfit.worn.values())
         self._inner = list(outfit.worn).index(slots[0])
         self._colors = np.array([{slots[0]: INNER, slots[1]: OUTER}.get(slot, OTHER) for slot in outfit.worn])
         rows, axes = [], worst.view.axes
-        for index, worn in enumerate(outfit.worn.values()):
-            surface = worn.surface
+        for index, surface in enumerate(self._surfaces):
             points, normals = surface.posed(skin_matrices(surface.skeleton, worst.pose))
             smooth = np.zeros_like(points)
             np.add.at(smooth, surface.triangles, normals[:, None])
-            own = np.arange(len(normals)) if worn.kept is None else np.flatnonzero(worn.kept)
-            corners = surface.triangles[own]
+            own = np.arange(len(normals))
+            corners = surface.triangles
             placed = (points @ axes.T / outfit.pixel)[corners]
             rows.append((placed, (normalized(smooth) @ axes.T)[corners], np.full(len(own), index), own))
         self.corners, self._normals, self._owners, self._numbers = map(

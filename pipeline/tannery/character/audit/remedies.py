@@ -113,7 +113,7 @@ def _giving_way(finding: Finding, outfit: Outfit) -> tuple[Side, Side]:
     """First the one with another version to fall back on; else the inner one, unless it is much larger."""
 
     def rank(side: Side) -> tuple[bool, float]:
-        size = float(np.ptp(outfit.worn[side.slot].surface.points, axis=0).prod())
+        size = float(np.ptp(outfit.worn[side.slot].points, axis=0).prod())
         return not _fallback(outfit.solution, side.slot), size * (_MUCH if side is finding.outer else 1)
 
     loser, winner = sorted((finding.inner, finding.outer), key=rank)

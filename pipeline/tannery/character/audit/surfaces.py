@@ -77,14 +77,6 @@ class Surface:
             solid[own] = mask[rows, columns]
         return solid
 
-    def among(self, trimmed: Surface) -> Array:
-        """(T,) the triangles that are still in `trimmed`, which is this surface less some faces."""
-        from scipy.spatial import KDTree
-
-        distances, _ = KDTree(trimmed.centres).query(self.centres, distance_upper_bound=1e-5)
-        kept: Array = np.isfinite(distances)
-        return kept
-
 
 def surface_of(asset: Asset) -> Surface | None:
     """None if it has no face."""

@@ -36,8 +36,8 @@ def faces_to_pair(fitter: Fitter, outfit: Outfit, slots: Slots, worst: Measure, 
     """The band of the inner part that holds the cut, if losing it ends the cut and opens no gap."""
     solution, inner = outfit.solution, outfit.solution.meshes[slots[0]]
     # Pairing goes by heights on the neutral body.
-    neutral = fitter.surfaces(replace(solution, sliders={}), hiding=False)[inner.slot]
-    if len(neutral.triangles) != len(outfit.worn[inner.slot].surface.triangles):
+    neutral = fitter.surfaces(replace(solution, sliders={}), hiding=inner.skin)[inner.slot]
+    if len(neutral.triangles) != len(outfit.worn[inner.slot].triangles):
         return None
     heights, joints = neutral.points[neutral.triangles, 1], neutral.joints[neutral.triangles, 0]
     used = np.unique(joints[worst.triangles])
@@ -72,7 +72,7 @@ def _needed(outfit: Outfit, slots: Slots) -> Array:
     stage, rows = Stage(REST, Work()), []
     for view in VIEWS:
         stage.look_from(view)
-        inner, outer = (stage.sight(outfit.worn[slot].surface, outfit.pixel) for slot in slots)
+        inner, outer = (stage.sight(outfit.worn[slot], outfit.pixel) for slot in slots)
         pixels = np.argwhere(inner.triangles >= 0) + inner.corner
         (own, _), depths = inner.at(pixels), stage.depths(outfit, slots[0], pixels)
         behind, outer_depths = outer.at(pixels)
