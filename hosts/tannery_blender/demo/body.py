@@ -16,9 +16,15 @@ ARM = rows("Skin", 0, 0.05, 0.11, 0.175, 0.215, 0.255, 0.31, 0.36, ARM_LENGTH - 
 LEG = rows("Skin", 0, 0.64, 0.56, 0.475, 0.425, 0.375, 0.31, 0.2, 0.125)
 
 
-def body(figure: Figure, expression: Expression = NEUTRAL) -> Surface:
-    skin = join(_below_the_head(figure), head(figure), ears(), face(figure, expression))
+def body(figure: Figure) -> Surface:
+    skin = join(_below_the_head(figure), head(figure), ears(), face(figure, NEUTRAL))
     return pack_uvs(skin, HEAD_UV_FLOOR)
+
+
+def with_expression(skin: Surface, figure: Figure, expression: Expression) -> Floats:
+    """The points of a body, of which those of the face come last."""
+    drawn = face(figure, expression).points
+    return np.vstack([skin.points[: -len(drawn)], drawn])
 
 
 def _below_the_head(figure: Figure) -> Surface:

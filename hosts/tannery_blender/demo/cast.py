@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from . import hats, legwear, physiques, scene, tops
-from .body import body
+from .body import body, with_expression
 from .face import SHAPE_KEYS
 from .features import face_shapes
 from .figure import FEMALE, MALE
@@ -27,9 +27,10 @@ def model_cast() -> None:
             parts[name] = scene.add_part(name, pack_uvs(surface), armature, materials)
             collection.objects.link(parts[name])
     for figure in (MALE, FEMALE):
-        shapes = {name: body(figure, expression).points for name, expression in SHAPE_KEYS.items()}
         part = f"Body_{figure.suffix}"
-        scene.add_shape_keys(parts[part], shapes | face_shapes(wardrobe["Body"][part], figure))
+        skin = wardrobe["Body"][part]
+        shapes = {name: with_expression(skin, figure, expression) for name, expression in SHAPE_KEYS.items()}
+        scene.add_shape_keys(parts[part], shapes | face_shapes(skin, figure))
     for part, sculpt in (("Physiques_MF", physiques.body_shapes), ("RobeCage_MF", physiques.cage_shapes)):
         scene.add_shape_keys(parts[part], sculpt(wardrobe["Sculpts"][part]))
     context.view_layer.update()

@@ -25,7 +25,7 @@ from tannery.project.project import Project, create_project
 from tannery.wolfskin import Library
 
 _CONTENT = Path(__file__).with_name("content")
-_MAP_SIZE, _ROBE_MAP_SIZE = 256, 64  # ample for so few vertices
+_MAP_SIZE, _ROBE_MAP_SIZE = 192, 64  # ample for so few vertices
 _PORTRAIT_SIZE = (360, 540)
 _STRIP_HEIGHT = 300
 _STRIP_SECONDS = [0.0, 1.05, *(1.9 + 0.14 * step for step in range(7)), 5.4]
