@@ -33,6 +33,7 @@ from tannery_blender import (
     previews,
     rna,
     shaping,
+    undo,
     weights,
 )
 from tannery_blender.calls import in_window, with_a_window
@@ -214,6 +215,11 @@ class BlenderHost:
                 yield
         finally:
             weights.forget_written()
+
+    @contextmanager
+    def one_step(self, label: str) -> Iterator[None]:
+        with undo.one_step():
+            yield
 
     def read_piece(self, node: Node, parent: Node | None) -> Piece:
         with changes.unnoticed():

@@ -140,6 +140,14 @@ class MaxHost:
         finally:
             rt.redrawViews()
 
+    @contextmanager
+    def one_step(self, label: str) -> Iterator[None]:
+        rt.theHold.SuperBegin()
+        try:
+            yield
+        finally:
+            rt.theHold.SuperAccept(label)
+
     def read_piece(self, node: Node, parent: Node | None) -> Piece:
         outline = self.around(node)
         return pieces.read_piece(outline, outline.entry(node), parent)

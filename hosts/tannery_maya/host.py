@@ -128,6 +128,9 @@ class MayaHost:
     def transaction(self, label: str) -> AbstractContextManager[None]:
         return journal.transaction(label)
 
+    def one_step(self, label: str) -> AbstractContextManager[None]:
+        return journal.chunk(label)
+
     def read_piece(self, node: Node, parent: Node | None) -> Piece:
         return pieces.read_piece(node_of(node), optional_node(parent))
 

@@ -85,11 +85,17 @@ def transaction(label: str = "Tannery", keep: bool = True) -> Iterator[None]:
     if undoable:
         finished.append([Step(lambda: None, lambda: om.MGlobal.setActiveSelectionList(selection)), *steps])
         # The chunk only gives the step its name in the Edit menu.
-        cmds.undoInfo(openChunk=True, chunkName=label)
-        try:
+        with chunk(label):
             getattr(cmds, COMMAND)()
-        finally:
-            cmds.undoInfo(closeChunk=True)
+
+
+@contextmanager
+def chunk(label: str) -> Iterator[None]:
+    cmds.undoInfo(openChunk=True, chunkName=label)
+    try:
+        yield
+    finally:
+        cmds.undoInfo(closeChunk=True)
 
 
 def _load_plugin() -> None:

@@ -1,16 +1,21 @@
 """The commands for maps, audits, spawning and engine-ready builds, clicked with no host."""
 
+import threading
+
 import pytest
 from qtpy.QtGui import QDesktopServices
 from qtpy.QtWidgets import QLineEdit, QListWidget, QMenu, QToolButton
 
-from audited_files import Tailor, listed
+from audited_files import Tailor, bulging, clip, listed
 from menu_tools import choose, enter, filled, refused, report
+from qt_tools import click, settle
 from shaped_bodies import body, mesh_of, saved, shirt
 from tannery import gamex
+from tannery.character.audit import running
 from tannery.console.lists import spawn_dna
 from tannery.console.session import current_project
 from tannery.project.merge_settings import MergeSettings
+from tannery.ui import progress, registry
 from tube_person import Person
 from wolfskin_editor import Artist
 
@@ -56,6 +61,25 @@ def test_a_list_is_audited_from_its_page_and_spawned_from(qtbot, answers, projec
     assert shown == ["Crowd.audit.html"] * 2 and "shows through" in (project / shown[0]).read_text("utf-8")
     answers.add(filled("Spawn", source=crowd, seed=7))
     assert choose(qtbot, "spawn_dna") == f"Seed 7 gets {spawn_dna(crowd, 7).name}."
+
+
+def test_an_audit_plays_clips_and_can_be_cancelled(qtbot, answers, project, monkeypatch):
+    tailor, clicked, audit = Tailor(project), threading.Event(), running.audit
+    tailor.part("Band", "Under", bulging(0.055, joint="hips"))
+    dna = tailor.dna("Band", "Shirt")
+    sway = tailor.write(clip("chest", "translation", [(0, 0.2, 0), (0.02, 0.2, 0), (0.02, 0.2, 0)]))
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: None)
+    monkeypatch.setattr(running, "audit", lambda *given, **more: clicked.wait(20) and audit(*given, **more))
+    answers.add(filled("Audit", source=dna))
+    registry.run("audit")
+    progress.windows[0].show()
+    click(progress.windows[0], "Cancel")
+    clicked.set()
+    settle(qtbot)
+    assert not progress.windows and not list(project.glob("*.html"))
+    answers.add(filled("Audit", source=dna), filled("Audit", source=dna, clips=sway))
+    assert "0 findings" in choose(qtbot, "audit")
+    assert "0 of 1 DNA clean" in choose(qtbot, "audit")
 
 
 def test_a_build_is_merged_with_morph_targets_as_the_settings_ask(qtbot, answers, project):

@@ -1,14 +1,25 @@
 """Sliders, archetypes, layers and ranges in the Wolfskin editor."""
 
+import sys
+import threading
+
 import pytest
 from qtpy.QtCore import QEvent, QPoint, QPointF, Qt
-from qtpy.QtGui import QMouseEvent
+from qtpy.QtGui import QMouseEvent, QWheelEvent
 from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication
 
+import tannery
+from fakes.max_session import running_max
+from fakes.maya_session import running_maya
+from fakes.shells import windows_in
 from shaped_bodies import body as shaped_body
 from shaped_bodies import saved
 from slider_files import body, configure, numbers
+from tannery.character.workshop import Workshop
+from tannery.console.session import current_scene
+from tannery.dcc_helpers import artist_for
+from tannery.ui import application
 from tannery.wolfskin import BlendShape, BonePose, Color, DeformationMap, Range
 from tannery.wolfskin.item import Wearing
 from tube_person import Person
@@ -61,8 +72,21 @@ def test_a_drag_shows_as_it_goes_and_is_one_step_to_undo(project, no_host, qtbot
     assert preview.picture.size() == neutral.size() and preview.picture.toImage() != neutral
     artist.click("Undo")
     assert named(page, "Weight").value() == 0 and preview.picture.toImage() == neutral
+    hold(preview, 0.3, 0.6)
+    let_go(preview)
+    artist.wait()
+    turned = preview.picture.toImage()
+    assert turned != neutral and turned.size() == neutral.size()
+    for notches in (3, -9):
+        nowhere, plain = QPointF(), Qt.KeyboardModifier.NoModifier
+        how = Qt.MouseButton.NoButton, plain, Qt.ScrollPhase.NoScrollPhase, False
+        QApplication.sendEvent(
+            preview, QWheelEvent(nowhere, nowhere, QPoint(), QPoint(0, 120 * notches), *how)
+        )
+        artist.wait()
+        assert (preview.picture.toImage() != turned) == (notches > 0)
     artist.use("Look closely at the head")
-    assert preview.picture.toImage() != neutral
+    assert preview.picture.toImage() != turned
     (project / "Fat.dmap").write_bytes(b"damaged")
     QTest.keyClick(track, Qt.Key.Key_End)
     artist.wait()
@@ -118,6 +142,43 @@ def test_the_scene_follows_a_drag_and_can_stay_neutral(bpy, root, qtbot, answers
     for expected in (neutral, tall):
         QTest.keyClick(named(artist.page, "Neutral shape"), Qt.Key.Key_Space)
         assert height() == expected
+
+
+@pytest.mark.parametrize("running", [running_maya, running_max])
+def test_a_drag_is_worked_out_aside_and_is_one_step_in_the_host(running, root, qtbot, answers, monkeypatch):
+    Person(root).dna(())
+    threads, heights, preview = set(), [], Workshop.preview
+    monkeypatch.setattr(
+        Workshop, "preview", lambda *given: threads.add(threading.current_thread()) or preview(*given)
+    )
+    monkeypatch.setattr("tannery.ui.wolfskin.scene_link._LONGEST_PAUSE", 600_000)
+    with running() as host, windows_in(host):
+        tannery.open_project(root)
+        artist, hand = opened(qtbot, answers, "Dna"), artist_for(host)
+        show_tab(artist.page.view, "Shape")
+        artist.click("Load in Scene")
+        [body] = [node for node, info in current_scene().nodes.items() if info.kind == "mesh"]
+
+        def height():
+            artist.wait()
+            return round(float(hand.visible_points(body)[:, 1].max()), 4)
+
+        neutral, track = height(), named(artist.page, "Tall slider")
+        for share in (0.6, 0.8, 1):
+            hold(track, share)
+            qtbot.waitUntil(lambda: height() not in [neutral, *heights])
+            heights.append(height())
+        let_go(track)
+        assert height() == max(heights) > neutral
+        sys.modules["maya.cmds"].undo() if running is running_maya else sys.modules["pymxs"].run_undo()
+        assert height() == neutral
+        [config] = root.glob("*.config.wsk")
+        config.write_text(
+            config.read_text().replace('<BlendShape name="Tall"/>', '<BlendShape name="Tall" at="2"/>')
+        )
+        application.events().files_changed.emit()
+        qtbot.waitUntil(lambda: neutral < height() < max(heights))
+    assert threads and threading.main_thread() not in threads
 
 
 def test_sliders_and_modifiers_are_made_from_the_bodys_own_names(project, qtbot, answers):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import threading
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +16,7 @@ from tannery.character.scene_preview import ShownPart, shown_parts
 from tannery.character.showing import Showing, show_plain
 from tannery.dcc_helpers import Host, Node
 from tannery.model.fingerprint import fingerprint
-from tannery.project.notifications import Notification, not_repeating, notify
+from tannery.project.notifications import Notification, collected, not_repeating, notify, pass_on
 from tannery.wolfskin import Solution
 
 if TYPE_CHECKING:
@@ -33,7 +34,14 @@ class _Loaded:
     told: frozenset[Notification]  # since the last load that changed more than sliders
 
 
+@dataclass(frozen=True)
+class Prepared:
+    parts: dict[Path, ShownPart]
+    heard: tuple[Notification, ...]  # held back for the load, which may never come
+
+
 _last: _Loaded | None = None
+_workshop_lock = threading.Lock()
 
 
 @functools.cache
@@ -45,7 +53,22 @@ def _workshop() -> Workshop:
     return Workshop(store=Store.of_user())
 
 
-def load_solution(scene: Scene, solution: Solution, neutral: bool = False) -> list[Path]:
+def prepare(solution: Solution, neutral: bool = False) -> Prepared:
+    """The slow share of `load_solution`. It touches no scene, so any thread can do it just before."""
+    last = _last
+    with collected(), not_repeating(last.told if last else ()) as heard:
+        return Prepared(_parts(solution, neutral), tuple(heard))
+
+
+def _parts(solution: Solution, neutral: bool) -> dict[Path, ShownPart]:
+    with _workshop_lock:
+        workshop = _workshop()
+        return {} if neutral else shown_parts(workshop, solution)
+
+
+def load_solution(
+    scene: Scene, solution: Solution, neutral: bool = False, prepared: Prepared | None = None
+) -> list[Path]:
     """The DNA's parts that are in the scene afterwards. `neutral` shows them as their files have them."""
     global _last
     last, _last = _last, None
@@ -56,7 +79,9 @@ def load_solution(scene: Scene, solution: Solution, neutral: bool = False) -> li
         with not_repeating(told) as heard:
             if not sliding:
                 _swap_parts(scene, wanted)
-            parts = {} if neutral else shown_parts(_workshop(), solution)
+            parts = prepared.parts if prepared else _parts(solution, neutral)
+            for notification in prepared.heard if prepared else ():
+                pass_on(notification)
             if sliding:
                 _slide(scene, parts, sliding.parts)
             else:
@@ -83,7 +108,8 @@ def _only_sliders_moved(last: _Loaded, scene: Scene, solution: Solution, neutral
 
 def _digests(scene: Scene) -> dict[Path, str | None]:
     paths = {record.path for record in scene.records.values()}
-    return dict(zip(paths, _workshop().shelf.digests.of(*paths), strict=True))
+    with _workshop_lock:
+        return dict(zip(paths, _workshop().shelf.digests.of(*paths), strict=True))
 
 
 def _swap_parts(scene: Scene, wanted: list[Path]) -> None:

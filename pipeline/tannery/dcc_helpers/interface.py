@@ -94,6 +94,9 @@ class SceneGraph(Protocol):
     def transaction(self, label: str) -> AbstractContextManager[None]:
         """One undo step; an exception takes it back. Every change is made in one, and they nest."""
 
+    def one_step(self, label: str) -> AbstractContextManager[None]:
+        """Its transactions are one undo step. It may stay open while the host draws, as during a drag."""
+
 
 class Geometry(Protocol):
     @property

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from qtpy.QtWidgets import QSpinBox
 
-from tannery.console import characters, lists
+from tannery.character import loading
+from tannery.console import lists
+from tannery.console.session import current_scene, library_for
 from tannery.dcc_helpers import host_is_running
 from tannery.project.notifications import notify
 from tannery.ui import progress, tool_window, wording
@@ -37,9 +39,16 @@ def spawn_dna() -> None:
 
 
 def _load(dna: Path) -> None:
-    with progress.busy():
-        parts = characters.load_dna(dna)
-    notify("info", f"Loaded {dna.name.partition('.')[0]}, with {wording.count(len(parts), 'part')}.")
+    name, solution = dna.name.partition(".")[0], library_for(dna).solve(dna)
+    for warning in solution.warnings:
+        notify("warning", warning)
+
+    def show(prepared: loading.Prepared) -> None:
+        with progress.busy():
+            parts = loading.load_solution(current_scene(), solution, prepared=prepared)
+        notify("info", f"Loaded {name}, with {wording.count(len(parts), 'part')}.")
+
+    progress.run(f"Dressing {name}", lambda _: loading.prepare(solution), show, writes=False)
 
 
 def make_items() -> None:

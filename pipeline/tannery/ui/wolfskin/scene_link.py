@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import time
+from contextlib import ExitStack
+from functools import partial
 
-from qtpy.QtCore import QObject, QTimer
+from qtpy.QtCore import QObject, Qt, QTimer
+from qtpy.QtWidgets import QApplication
 
-from tannery.character.loading import load_solution
+from tannery.character.loading import Prepared, load_solution, prepare
 from tannery.console.session import current_scene
 from tannery.dcc_helpers import host_is_running
 from tannery.errors import TanneryError
 from tannery.ui import application, preferences
 from tannery.ui.guarding import guarded
+from tannery.ui.wolfskin.latest import Latest
 from tannery.wolfskin import ItemDocument, Solution
 
 _KEY = "wolfskin.update_scene"
 _LONGEST_REST = 0.25  # seconds
+_LONGEST_PAUSE = 3000  # milliseconds; a lost mouse release must not leave the host's undo step open
 
 
 class SceneLink(QObject):
@@ -28,11 +33,18 @@ class SceneLink(QObject):
         super().__init__(parent)
         self._document = document
         self._shown: Solution | None = None
+        self._coming: Solution | None = None  # the newest that is being prepared
         self._tried: Solution | None = None  # of a drag that is going on
         self._rested_at = 0.0
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
         self._timer.timeout.connect(guarded(self._show_tried))
+        self._preparing = Latest(self)
+        self._preparing.delivers_all = True
+        self._undo_step: ExitStack | None = None
+        self._pause = QTimer(self)
+        self._pause.setSingleShot(True)
+        self._pause.timeout.connect(guarded(self._paused))
         parent.destroyed.connect(guarded(lambda: SceneLink._end(self)))
 
     @staticmethod
@@ -47,7 +59,7 @@ class SceneLink(QObject):
     def turn_neutral(cls, on: bool) -> None:
         cls.is_neutral = on
         if (link := cls._live) and link._shown and link._is_in_scene():
-            link._show(link._shown)
+            link._show(link._coming or link._shown)
 
     def dragged(self, solution: Solution) -> None:
         """The host gets at most half of the time, so that the handle stays with the mouse."""
@@ -66,13 +78,12 @@ class SceneLink(QObject):
 
     def edited(self) -> None:
         tried, self._tried = self._tried, None
-        if not self.is_on() or not (solution := self._solved()):
-            return
-        # A drag's last step shows already, and loading the same DNA again reads every mesh.
-        if tried is self._shown and tried == solution:
-            application.events().scene_changed.emit()
-        else:
+        solution = self._solved() if self.is_on() else None
+        # A drag's last step may be there already, and loading the same DNA again reads every mesh.
+        if solution and not (tried is (self._coming or self._shown) and tried == solution):
             self._show(solution)
+        elif tried and not self._coming:
+            self._settle()
 
     @classmethod
     def follow_files(cls) -> None:
@@ -80,13 +91,15 @@ class SceneLink(QObject):
         link = cls._live
         if not link or link._tried or not link._shown or not (solution := link._solved()):
             return
-        if (solution.meshes, solution.sliders) != (link._shown.meshes, link._shown.sliders):
+        newest = link._coming or link._shown
+        if (solution.meshes, solution.sliders) != (newest.meshes, newest.sliders):
             cls._live = None
             if cls.is_on() and link._is_in_scene():
                 link._show(solution)
 
     @classmethod
     def _end(cls, link: SceneLink) -> None:
+        link._end_undo_step()
         if cls._live is link:
             cls._live = None
 
@@ -102,14 +115,44 @@ class SceneLink(QObject):
 
     def _show_tried(self) -> None:
         if self._tried:
-            start = time.monotonic()
-            self._load(self._tried)
-            self._rested_at = time.monotonic() + min(time.monotonic() - start, _LONGEST_REST)
+            self._show(self._tried)
 
     def _show(self, solution: Solution) -> None:
-        self._load(solution)
+        """Fitting a new outfit takes seconds, so only writing it to the scene is left to this thread."""
+        self._coming, neutral = solution, self.is_neutral
+        self._preparing.run(partial(prepare, solution, neutral), partial(self._load, solution, neutral))
+
+    def _load(self, solution: Solution, neutral: bool, prepared: Prepared) -> None:
+        if solution is self._coming:
+            self._coming = None
+        elif not self._tried:
+            return  # Overtaken, which only a drag shows.
+        scene, start = current_scene(), time.monotonic()
+        if self._tried and not self._undo_step:
+            self._undo_step = ExitStack()
+            self._undo_step.enter_context(scene.host.one_step("Load DNA"))
+        try:
+            load_solution(scene, solution, neutral, prepared)
+            SceneLink._live, self._shown = self, solution
+        finally:
+            self._rested_at = time.monotonic() + min(time.monotonic() - start, _LONGEST_REST)
+            if self._tried:
+                self._pause.start(_LONGEST_PAUSE)
+            else:
+                self._settle()
+
+    def _paused(self) -> None:
+        if QApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+            self._pause.start(_LONGEST_PAUSE)
+        else:
+            self._end_undo_step()
+
+    def _settle(self) -> None:
+        self._pause.stop()
+        self._end_undo_step()
         application.events().scene_changed.emit()
 
-    def _load(self, solution: Solution) -> None:
-        load_solution(current_scene(), solution, self.is_neutral)
-        SceneLink._live, self._shown = self, solution
+    def _end_undo_step(self) -> None:
+        step, self._undo_step = self._undo_step, None
+        if step:
+            step.close()
