@@ -33,6 +33,7 @@ class Cover:
     blocked: Array  # (N, 8) a bit for each axis along which it cannot be seen
     heights: Array  # (N,) of the cloth's outside above the skin: negative if it is sunk in, NaN for none
     linings: Array  # (N,) the same, or that of an inner layer which the skin only just comes through
+    gaps: Array  # (N,) to the nearest cloth in any direction
     within: Array  # (N,) whether it is in the garment, and will be in other poses
     drifts: Array  # (N,) how far that cloth moves against the skin, where their weights differ
     swept: Array  # (N,) whether it faces cloth that another joint pulls across it, as in a skirt
@@ -58,7 +59,7 @@ def cover(probes: Probes, garment: Garment, lod: int) -> Cover:
     points, joint, slants = probes.points[near], probes.joint[near], AXES @ probes.normals[near].T
     looking, upright = outlooks(probes.normals[near]).T, np.abs(slants).argmax(axis=0)
     blocked, held = np.zeros_like(looking), np.zeros_like(looking)
-    layers = []
+    layers, gaps = [], np.full(len(near), np.inf)
     for index, (axis, slant) in enumerate(zip(AXES, slants, strict=True)):
         asked = np.flatnonzero(looking[index])
         met = crossings(points[asked], corners, axis)
@@ -66,6 +67,7 @@ def cover(probes: Probes, garment: Garment, lod: int) -> Cover:
         heights, counts = met.distances * slant[rows], related[met.triangles, joint[rows]]
         blocked[index, rows[nearby[met.triangles, joint[rows]] & (heights > 0)]] = True
         held[index, rows[counts & (heights > 0)]] = True
+        np.minimum.at(gaps, rows, np.abs(met.distances))
         own = counts & (upright[rows] == index) & (heights > -deepest) & (heights < loosest)
         outward = met.facing[own] == (slant[rows[own]] > 0)
         layers.append((rows[own], met.triangles[own], met.places[own], heights[own], outward))
@@ -87,7 +89,7 @@ def cover(probes: Probes, garment: Garment, lod: int) -> Cover:
     swept = _swept(probes, near, corners.mean(axis=1), weights) & (
         held.sum(axis=0) > _SHELTERED * looking.sum(axis=0)
     )
-    result = Cover(near, bits, np.full(len(near), np.nan), linings, within, np.zeros(len(near)), swept)
+    result = Cover(near, bits, np.full(len(near), np.nan), linings, gaps, within, np.zeros(len(near)), swept)
     result.heights[rows] = heights
     result.within[rows] |= weights[triangles, joint[rows]] >= _FOLLOWS
     result.drifts[rows] = probes.rig.drifts(points[rows], differences) * result.within[rows]

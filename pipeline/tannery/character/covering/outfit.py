@@ -13,7 +13,8 @@ from tannery.model import Array
 
 _MARGIN = 0.03  # of skin that stays beyond what can be seen
 _OVERLAP = 0.02  # and within the edge of a garment, in case it parts from the next one
-_MARGIN_PER_GAP, _WIDEST_MARGIN = 3, 0.15  # loose cloth swings, and lets a grazing look far in
+# Loose cloth swings, and lets a grazing look far in.
+_SNUG, _MARGIN_PER_GAP, _WIDEST_MARGIN = 0.012, 5, 0.15
 _SPECK = 3e-5  # square metres
 _GLIMPSE = 0.25
 _ENCLOSED = 0.6  # the share of a patch's border that is under cloth, if the patch pokes through
@@ -26,9 +27,9 @@ def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Arr
     """
     blocked = np.zeros((len(probes), len(AXES) // 8), np.uint8)
     under, sunk = masked.copy(), np.zeros(len(probes), bool)
-    gaps = np.full(len(probes), np.nan)
+    gaps = np.full(len(probes), np.inf)
     for cover in covers:
-        gaps[cover.probes] = np.fmin(gaps[cover.probes], cover.heights)
+        gaps[cover.probes] = np.minimum(gaps[cover.probes], cover.gaps)
         blocked[cover.probes] |= cover.blocked
         under[cover.probes] |= cover.heights > 0
         sunk[cover.probes] |= cover.heights <= 0
@@ -38,7 +39,7 @@ def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Arr
     seen = _noticed(probes, in_view, ~(under | poking))
     covered = under | ~seen
     overlap, widest = _OVERLAP * probes.scale, _WIDEST_MARGIN * probes.scale
-    margins = np.fmax(_MARGIN * probes.scale, np.minimum(_MARGIN_PER_GAP * gaps, widest))
+    margins = np.clip(_MARGIN_PER_GAP * (gaps - _SNUG * probes.scale), _MARGIN * probes.scale, widest)
     unseen = probes.distances_to(seen, ~seen, widest) >= margins
     well_within = masked.copy()
     for cover in covers:
