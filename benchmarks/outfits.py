@@ -136,12 +136,10 @@ def overview(root: Path, outfits: list[str], bodies: list[str]) -> Image.Image:
 
     def cells(outfit: str, body: str) -> list[np.ndarray]:
         rows = np.split(np.asarray(Image.open(root / f"{outfit}_{body}.png")), 2 + len(WALK_SECONDS))
-        width = rows[0].shape[1] // len(VIEWS)
-        middle = slice(width // 6, width - width // 6)
-        return [rows[row][:, view * width :][:, middle] for row, view in ((0, 0), (1, 0), (3, 1))]
+        return [np.hsplit(rows[row], len(VIEWS))[view] for row, view in ((0, 0), (1, 0), (3, 1))]
 
     lines = [np.hstack([cell for outfit in outfits for cell in cells(outfit, body)]) for body in bodies]
-    return Image.fromarray(np.vstack(lines)).reduce(2)
+    return Image.fromarray(np.vstack(lines)).reduce(3)
 
 
 def main() -> None:
