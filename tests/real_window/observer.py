@@ -63,7 +63,15 @@ def typed():
 
 def texts_in(window):
     from qtpy.QtCore import QPoint
-    from qtpy.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QLineEdit, QTabBar, QWidget
+    from qtpy.QtWidgets import (
+        QAbstractButton,
+        QAbstractItemView,
+        QLabel,
+        QLineEdit,
+        QSlider,
+        QTabBar,
+        QWidget,
+    )
 
     for widget in window.findChildren(QWidget):
         if not widget.isVisible() or not widget.isEnabled():
@@ -72,6 +80,8 @@ def texts_in(window):
             yield widget.placeholderText(), widget, widget.rect().center()
         elif isinstance(widget, (QAbstractButton, QLabel)):
             yield widget.text().replace("&", ""), widget, widget.rect().center()
+        elif isinstance(widget, QSlider):
+            yield widget.accessibleName(), widget, widget.rect().center()
         elif isinstance(widget, QTabBar):
             yield from (
                 (widget.tabText(tab), widget, widget.tabRect(tab).center()) for tab in range(widget.count())
@@ -82,6 +92,12 @@ def texts_in(window):
                     if (index := widget.indexAt(QPoint(x, y))).isValid() and index.data():
                         place = (widget.visualRect(index) & widget.viewport().rect()).center()
                         yield str(index.data()), widget.viewport(), place
+
+
+def bulk():
+    """It changes with the shape that the meshes show."""
+    graph = bpy.context.evaluated_depsgraph_get()
+    return round(sum(sum(obj.dimensions) for obj in graph.objects if obj.type == "MESH"), 4)
 
 
 def report():
@@ -96,6 +112,7 @@ def report():
         "sidebar": [sidebar.x, window.height - sidebar.y - sidebar.height, sidebar.width, sidebar.height],
         "tab": sidebar.active_panel_category,
         "meshes": sorted(obj.name for obj in bpy.data.objects if obj.type == "MESH"),
+        "bulk": bulk(),
         "notifications": [[each.level, each.text] for each in session.recent_notifications()]
         if session
         else [],

@@ -16,7 +16,7 @@ def play(screen, project):
     [blender] = x_property(None, "_NET_CLIENT_LIST")
     menu = Menu(screen)
     menu.point_at("get_latest")
-    screen.picture("menu", (0, 0, 600, 630))
+    screen.picture("menu", (0, 0, 640, 760))
     screen.press("Escape", "Escape")
     open_sidebar(screen)
     meshes = load_dna(screen, menu, project / "dna/Ada.item.wsk")
@@ -125,13 +125,13 @@ def load_dna(screen, menu, dna):
     return screen.wait("the DNA loads", lambda state: not state["is_busy"] and state["meshes"])
 
 
-def undo_and_redo(screen, before, after):
+def undo_and_redo(screen, before, after, of="meshes"):
     xdotool("windowactivate", "--sync", x_property(None, "_NET_CLIENT_LIST")[0])
     screen.move(*EMPTY_VIEW)
     screen.press("ctrl+z")
-    screen.wait("one Undo takes that back", lambda state: state["meshes"] == before)
+    screen.wait("one Undo takes that back", lambda state: state[of] == before)
     screen.press("ctrl+shift+z")
-    screen.wait("Redo does it again", lambda state: state["meshes"] == after)
+    screen.wait("Redo does it again", lambda state: state[of] == after)
 
 
 def shade(screen, key, shading):
@@ -220,6 +220,25 @@ def use_wolfskin(screen):
     click_text(screen, "Ada", times=2)
     screen.wait("the DNA opens", lambda state: shows(state, "Randomise"))
     search(screen, "")
+    drag_a_slider(screen)
+
+
+def drag_a_slider(screen):
+    click_text(screen, "Shape")
+    x, y = screen.wait("the sliders show", lambda state: shows(state, "Weight slider"))
+    seen = [screen.state()["bulk"]]
+    screen.move(x + 30, y)
+    xdotool("mousedown", 1)
+    for along in (40, 50, 60):
+        screen.move(x + along, y)
+        screen.wait("the scene follows the drag", lambda state: state["bulk"] not in seen, 90)
+        seen.append(screen.state()["bulk"])
+    xdotool("mouseup", 1)
+    photograph(screen, "wolfskin", "shaping")
+    undo_and_redo(screen, seen[0], screen.state()["bulk"], of="bulk")
+    click_text(screen, "Undo")
+    screen.wait("the editor's Undo reaches the scene", lambda state: state["bulk"] == seen[0])
+    click_text(screen, "Outfit")
 
 
 def use_node_editor(screen):
