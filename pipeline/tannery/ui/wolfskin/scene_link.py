@@ -123,6 +123,9 @@ class SceneLink(QObject):
         self._preparing.run(partial(prepare, solution, neutral), partial(self._load, solution, neutral))
 
     def _load(self, solution: Solution, neutral: bool, prepared: Prepared) -> None:
+        if neutral != self.is_neutral:
+            self._show(self._coming or solution)
+            return
         if solution is self._coming:
             self._coming = None
         elif not self._tried:
