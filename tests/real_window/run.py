@@ -29,12 +29,12 @@ def tannery(*arguments):
 
 def prepare(work, system):
     """A user of their own, with the extension and a fresh copy of the demo."""
-    if not (work / "demo/README.md").is_file():
-        shutil.rmtree(work / "demo", ignore_errors=True)
-        tannery("demo", work / "demo", "--no-render")
+    if not (work / "sample/README.md").is_file():
+        shutil.rmtree(work / "sample", ignore_errors=True)
+        tannery("demo", work / "sample", "--no-render")
     project = work / "Demo"
     shutil.rmtree(project, ignore_errors=True)
-    shutil.copytree(work / "demo", project)
+    shutil.copytree(work / "sample", project)
     (work / "ui.json").write_text(json.dumps({"version": 1, "projects": [str(project)]}))
     for name in ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY", "DISPLAY", "TANNERY_WORKER"):
         os.environ.pop(name, None)
