@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from audited_files import ITEM, follow, listed, pairs
-from tannery.character.audit import measuring
+from tannery.character.audit import measuring, trials
 from tannery.character.audit.running import audit
 from tannery.character.audit.views import VIEWS
 from tannery.project.project import Project
@@ -37,12 +37,17 @@ def dress(wardrobe, root):
 
 
 def test_the_known_faults_are_flagged_and_the_suggestions_clear_them(dress, root, monkeypatch):
-    monkeypatch.setattr(measuring, "VIEWS", (VIEWS[0], VIEWS[2], VIEWS[6]))  # enough for these, and quicker
+    for module in (measuring, trials):
+        monkeypatch.setattr(module, "VIEWS", (VIEWS[2], VIEWS[6]))  # enough for these, and quicker
     library = Library(Project(root))
     dna = dress("Eve", "Afro_MF", "Fedora_MF", "Jeans_F", "Boots_MF", hiding="false")
     done = audit(library, dna, allowed=[("Body", "Feet")])
     assert pairs(done) == [("Body_MF", "Jeans_F"), ("Afro_MF", "Fedora_MF"), ("Boots_MF", "Jeans_F")]
     assert [finding.remedies[0].kind for finding in done.findings] == ["hiding", "reject", "pairing"]
+    afro, boots = done.findings[1:]
+    assert "Afro_MF is rejected" in afro.remedies[0].effect
+    # As Blender's rays measure them, with what runs out over the brim.
+    assert [afro.worst.area, boots.worst.area] == pytest.approx([193, 109], rel=0.15)
     for finding in done.findings:
         follow(finding.remedies[0])
     assert pairs(audit(library, dna, allowed=[("Body", "Feet")])) == []

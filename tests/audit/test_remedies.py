@@ -6,18 +6,21 @@ from PIL import Image as Pillow
 from audited_files import bulging, follow, pairs, tube
 
 
-def cleared(tailor, kind, *worn, **options):
+def cleared(tailor, kind, *worn, choice=0, **options):
     (finding,) = tailor.audit(*worn, **options).findings
-    (remedy,) = (remedy for remedy in finding.remedies if remedy.kind == kind)
+    remedy = [remedy for remedy in finding.remedies if remedy.kind == kind][choice]
     follow(remedy)
     assert not [problem for edit in remedy.edits for problem in tailor.library.check(edit.file)]
     assert tailor.audit(*worn, **options).passed
     return remedy
 
 
-@pytest.mark.parametrize(("kind", "left"), [("pairing", {"Over", "Under"}), ("reject", {"Over"})])
-def test_two_garments(tailor, kind, left):
-    cleared(tailor, kind, "Vest", "Shirt")
+@pytest.mark.parametrize(
+    ("kind", "choice", "left"),
+    [("pairing", 0, {"Over", "Under"}), ("reject", 0, {"Over"}), ("reject", 1, {"Under"})],
+)
+def test_two_garments(tailor, kind, choice, left):
+    cleared(tailor, kind, "Vest", "Shirt", choice=choice)
     assert set(tailor.library.solve(tailor.dna("Vest", "Shirt")).meshes) == {"Body", *left}
     alone = tailor.library.solve(tailor.dna("Vest", "Coat")).meshes["Under"]
     assert not alone.hidden
@@ -29,7 +32,7 @@ def test_a_rule_uses_the_tags_that_exist_and_names_what_shows_instead(tailor):
     tailor.part("Smock", "Over", tube(1, 1.5, 0.1), attributes='tags="Cotton"')
     versions = '<Version mesh="Vest.gamex.glb" tags="Full"/>', '<Version mesh="Flat.gamex.glb"/>'
     tailor.item("Vest", "Under", *versions)
-    remedy = cleared(tailor, "reject", "Vest", "Shirt")
+    remedy = cleared(tailor, "reject", "Vest", "Shirt", choice=-1)
     assert [edit.markup for edit in remedy.edits] == [
         '<IfTagReject slot="Over" tag="Tight" rejectSlot="Under" rejectTag="Full"/>'
     ]

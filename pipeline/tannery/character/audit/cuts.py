@@ -25,6 +25,7 @@ _NEIGHBOURS = 38.0  # places further apart at rest were brought together by the 
 _MAX_JOINT_STEPS = 4  # as from a hand to the chest; a hand on a hip is no matter of fit
 _GRAZING = 0.45  # a surface that faces the eye less than this curves out of sight, and does not end
 _ALIGNED = 0.3  # layers face the same way
+_MOSTLY = 0.5
 _END, _HEM = 6, 2  # how many ways out it takes to outweigh a buried edge, and what may be a thick hem
 _DIRECTIONS = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)])  # in pairs
 
@@ -70,7 +71,20 @@ def find_cut(inner: Sight, outer: Sight) -> Cut | None:
     faulty &= np.einsum("nd,nd->n", normals, outer.normals[hidden]) > _ALIGNED
     if not faulty.any():
         return None
-    return Cut(np.stack(np.divmod(over, width), axis=1) + low, near[over], own, hidden).only(faulty)
+    pixels = np.stack(np.divmod(over, width), axis=1)
+    return Cut(pixels + low, near[over], own, hidden).only(_with_whole_patches(pixels, faulty))
+
+
+def _with_whole_patches(pixels: Array, faulty: Array) -> Array:
+    """A patch that is mostly a fault is all one, also where it runs out over a hem or turns aside."""
+    from scipy.ndimage import label
+
+    places = tuple((pixels - pixels.min(axis=0)).T)
+    picture = np.zeros(np.ptp(pixels, axis=0) + 1, bool)
+    picture[places] = True
+    patches = label(picture)[0][places]
+    whole: Array = faulty | (np.bincount(patches, faulty) >= _MOSTLY * np.bincount(patches))[patches]
+    return whole
 
 
 def _follow(

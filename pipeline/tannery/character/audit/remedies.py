@@ -19,7 +19,7 @@ from tannery.wolfskin.catalog import Catalog
 from tannery.wolfskin.item import Item, Version
 from tannery.wolfskin.rules import best
 
-_MUCH = 1.5  # times the volume
+_MUCH = 4  # times the volume
 
 
 class Adviser:
@@ -28,17 +28,23 @@ class Adviser:
         self._clashes = {frozenset((finding.inner, finding.outer)) for finding in findings}
         self._catalog: Catalog | None = None
         self._names: set[str] = set()  # of the tags and regions suggested so far
-        self._new_tags: dict[
-            tuple[Side, bool], str
-        ] = {}  # so that one rule serves all that a hat clashes with
+        # Kept, so that one rule serves all that a hat clashes with.
+        self._new_tags: dict[tuple[Side, bool], str] = {}
 
     def remedies(self, finding: Finding, outfit: Outfit) -> list[Remedy]:
         """`outfit` is that of the worst wearer."""
         is_skin = outfit.solution.meshes[finding.inner.slot].skin
         if is_skin and (hiding := self._hiding(finding, outfit)):
             return [hiding]
-        last = _mask(finding, outfit.solution) if is_skin else self._reject(finding, outfit)
-        return [remedy for remedy in (self._pairing(finding, outfit), last) if remedy]
+        remedies = [pairing] if (pairing := self._pairing(finding, outfit)) else []
+        if is_skin:
+            return [*remedies, _mask(finding, outfit.solution)]
+        loser, winner = _giving_way(finding, outfit)
+        remedies.append(self._reject(outfit.solution, loser, winner))
+        # Either way a slot is left empty, and only the artist knows which can be spared.
+        if not _fallback(outfit.solution, loser.slot):
+            remedies.append(self._reject(outfit.solution, winner, loser))
+        return remedies
 
     def _hiding(self, finding: Finding, outfit: Outfit) -> Remedy | None:
         slots = finding.inner.slot, finding.outer.slot
@@ -67,8 +73,7 @@ class Adviser:
         )
         return Remedy("pairing", effect, tuple(edits))
 
-    def _reject(self, finding: Finding, outfit: Outfit) -> Remedy:
-        solution, (loser, winner) = outfit.solution, _giving_way(finding, outfit)
+    def _reject(self, solution: Solution, loser: Side, winner: Side) -> Remedy:
         config, tags, edits = solution.trace.config, [], []
         for side, name in ((winner, f"Is_{winner.name}"), (loser, f"ClashesWith_{winner.name}")):
             item, version = _chosen(solution, side.slot)

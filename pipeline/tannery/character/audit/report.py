@@ -120,7 +120,7 @@ def _card(audit: Audit, finding: Finding, rank: int) -> Element:
                 *_wearers(audit, "Seen on", affected),
                 *_wearers(audit, "Under the threshold on", finding.wearers[len(affected) :]),
             ),
-            tag("div", *(_remedy(audit, remedy, index) for index, remedy in enumerate(finding.remedies))),
+            tag("div", *_remedies(audit, finding.remedies)),
         ),
         id=f"pair{rank}",
     )
@@ -130,17 +130,20 @@ def _swatch(color: tuple[int, int, int], text: str) -> Element:
     return tag("span", tag("i", style=f"background: rgb{color}"), text)
 
 
-def _remedy(audit: Audit, remedy: Remedy, index: int) -> Element:
-    title = _REMEDIES[remedy.kind]
-    steps = (tag("li", _step(audit, edit), tag("code", edit.markup)) for edit in remedy.edits)
-    heading = tag("h4", f"Or {title.lower()}" if index else title)
-    return tag("div", heading, tag("p", remedy.effect), tag("ul", *steps))
+def _remedies(audit: Audit, remedies: Sequence[Remedy]) -> Iterator[Element]:
+    for index, remedy in enumerate(remedies):
+        steps = (tag("li", _step(audit, edit), tag("code", edit.markup)) for edit in remedy.edits)
+        body, title = (tag("p", remedy.effect), tag("ul", *steps)), _REMEDIES[remedy.kind]
+        if index and remedy.kind == remedies[index - 1].kind == "reject":
+            yield tag("details", tag("summary", "Or reject the other"), *body)
+        else:
+            yield tag("div", tag("h4", f"Or {title.lower()}" if index else title), *body)
 
 
 def _step(audit: Audit, edit: Edit) -> str:
     file = audit.relative(edit.file)
     if edit.line is None:
-        return f"In {file}, at the end of <{edit.into}>, add"
+        return f"In {file}, at the end of <{edit.into}> (make it if there is none), add"
     action = {"add": "add", "tag": "add the tag", "remove": "or from its item, remove"}[edit.action]
     return (
         f"In {file}, {'from' if edit.action == 'remove' else 'to'} the version on line {edit.line}, {action}"

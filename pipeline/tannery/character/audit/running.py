@@ -13,6 +13,7 @@ from tannery.character.audit.outfits import Fitter, Outfit
 from tannery.character.audit.pictures import pictures
 from tannery.character.audit.poses import REST, require_fit, telling_poses
 from tannery.character.audit.remedies import Adviser
+from tannery.character.store import Store
 from tannery.character.workshop import Workshop
 from tannery.errors import TanneryError, as_tannery_error, suggest
 from tannery.model import Asset
@@ -82,7 +83,7 @@ def _entries(library: Library, path: Path, allowed: Collection[tuple[str, str]])
 class _Run:
     def __init__(self, library: Library, result: Audit, allowed: set[frozenset[str]], track: Track) -> None:
         self._library, self._result, self._allowed, self._track = library, result, allowed, track
-        self._workshop = Workshop()
+        self._workshop = Workshop(store=Store.of_user())
         self._findings: dict[tuple[Side, Side], Finding] = {}
         self._worst: dict[tuple[Side, Side], tuple[float, Outfit]] = {}
         self._warned: set[str] = set()
