@@ -16,3 +16,9 @@ def tailor(root, monkeypatch):
     for module in (layering, measuring, trials):
         monkeypatch.setattr(module, "VIEWS", (VIEWS[0], VIEWS[-1]))
     return Tailor(root)
+
+
+@pytest.fixture
+def no_pairing_trials(monkeypatch):
+    """They dress and measure an outfit again, and test_remedies.py covers them."""
+    monkeypatch.setattr(trials, "faces_to_pair", lambda *_: None)

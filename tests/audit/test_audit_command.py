@@ -14,6 +14,8 @@ from audited_files import bulging, clip, listed, tube
 from tannery.character.audit import measuring, running
 from tannery.character.audit.report import report_html
 
+pytestmark = pytest.mark.usefixtures("no_pairing_trials")
+
 
 def test_dnas_share_a_pair_unless_its_shape_differs_and_each_has_its_own_cover(tailor):
     def audited(*dnas):

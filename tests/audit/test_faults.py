@@ -10,6 +10,8 @@ from audited_files import bulging, clip, pairs, rig, tube, turned
 from tannery.character.audit.poses import skin_matrices, telling_poses
 from tannery.model import Image, Material, Texture
 
+pytestmark = pytest.mark.usefixtures("no_pairing_trials")
+
 # The bulge is 10 cm high and 18 cm wide, and the shirt is behind 16 cm of that.
 BULGE = 10 * 16
 
