@@ -6,8 +6,9 @@ import numpy as np
 
 from flat_scenes import card
 from tannery.character.store import Store
-from tannery.model import Asset
+from tannery.model import Asset, Image, Material, Texture
 from tannery.project.notifications import notify
+from tannery.wolfskin.sliders import DeformationMap
 
 
 class Work:
@@ -49,3 +50,14 @@ def test_warnings_come_again_and_old_results_make_room(tmp_path, heard, monkeypa
     for number in range(5):
         Store(tmp_path).get(number, Work())
     assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_copy_of_a_project_in_another_folder_finds_its_results(tmp_path):
+    work = Work()
+    for name, content, runs in (("here", b"fat", 1), ("there", b"fat", 1), ("changed", b"thin", 2)):
+        (folder := tmp_path / name).mkdir()
+        (folder / "Fat.dmap").write_bytes(content)
+        wool = Material("Wool", textures={"DiffuseTexture": Texture(Image.at(folder / "Wool.png"))})
+        coat = Asset("Coat", (replace(card(0, None), materials=(wool,)),), skeleton_path=folder / "Rig.glb")
+        Store(tmp_path / "fits").get((coat, DeformationMap(folder / "Fat.dmap")), work)
+        assert work.runs == runs

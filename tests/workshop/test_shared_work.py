@@ -17,7 +17,7 @@ from tannery.character.store import Store
 from tannery.character.workshop import Workshop
 from tannery.errors import TanneryError
 from tannery.geometry.normals import corner_normals
-from tannery.model import Asset
+from tannery.model import Asset, Material
 from tube_person import rig, trunk, tubes, walk
 
 
@@ -198,3 +198,17 @@ def test_a_list_shares_its_parts_and_notices_every_input(person, cli, calls):
     assert rebuilt() == "ABC"
     assert rebuilt("--no-hiding") == rebuilt("--no-hiding", "--morph", "Weight") == "ABC"
     assert "Weight_max" in gamex.read(root / "out/Cy.glb").asset.piece("Vest").mesh.shapes
+
+
+def test_an_override_that_makes_cloth_sheer_brings_the_skin_back(person):
+    workshop, shirt = Workshop(), person.solve().meshes["Top"].path
+    person.write(
+        gamex.read(shirt).asset.with_materials(lambda own: Material(own.name, {"AlphaMode": "BLEND"}))
+    )
+
+    def hidden():
+        return sum(flags.sum() for flags in workshop.preview(person.solve()).parts["Body"].hidden.values())
+
+    solid = hidden()
+    person.item("Shirt", '<Override material="Shirt" parameter="Opacity" value="0.5"/>')
+    assert hidden() < solid

@@ -15,10 +15,10 @@ import numpy as np
 
 from tannery.character.build_inputs import code_version
 from tannery.errors import TanneryError
-from tannery.model import Array, Asset
+from tannery.model import Array, Asset, Material
 from tannery.model.fingerprint import fingerprint
 from tannery.project.cache import cache_folder
-from tannery.project.files import write_atomically
+from tannery.project.files import file_digest, write_atomically
 from tannery.project.notifications import overheard
 
 Arrays = dict[str, Array]
@@ -29,7 +29,8 @@ BUDGET_BYTES = 512 << 20
 class Store:
     """Results are named by the content of their inputs and of Tannery's code, so none is ever stale.
 
-    One that cannot be read or written is worked out instead. Without a folder, all are.
+    Where a project is does not count, nor does an asset's material beyond its name.
+    A result that cannot be read or written is worked out instead. Without a folder, all are.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -63,8 +64,10 @@ class Store:
     def _described(self, value: object) -> object:
         if isinstance(value, Asset):
             if value not in self._prints:
-                self._prints[value] = fingerprint(value)
+                self._prints[value] = fingerprint(_geometry(value))
             return self._prints[value]
+        if isinstance(value, Path):
+            return file_digest(value)
         if dataclasses.is_dataclass(value):
             parts = (getattr(value, part.name) for part in dataclasses.fields(value))
             return [type(value).__name__, *map(self._described, parts)]
@@ -81,3 +84,8 @@ class Store:
         for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
             if (total := total + status.st_size) > BUDGET_BYTES:
                 path.unlink(missing_ok=True)
+
+
+def _geometry(asset: Asset) -> Asset:
+    bare = asset.with_materials(lambda material: Material(material.name))
+    return dataclasses.replace(bare, skeleton_path=None, clips=())

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from tannery.character.covering.cloth import Garment
 from tannery.character.covering.skin import BySlot, Coverage
 from tannery.character.deformation.fitting import Body
 from tannery.character.figure import Figure, Setting
@@ -162,7 +163,9 @@ class Workshop:
         if not hiding:
             return {}, {}
         worn = tuple((part.asset, replace(part.solved, overrides=(), layers=())) for part in whole)
-        key = (worn, self.shelf.digests.of(*(part.solved.skin_mask for part in whole)))
+        # Of the overrides, only those that make cloth sheer count.
+        garments = tuple(Garment.of(part) for part in whole if not part.solved.skin)
+        key = (worn, garments, self.shelf.digests.of(*(part.solved.skin_mask for part in whole)))
         return self._covered.get(
             key, lambda: (self._coverage.hidden_skin(whole), self._coverage.tucks(whole))
         )
