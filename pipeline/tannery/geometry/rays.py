@@ -11,7 +11,7 @@ from tannery.geometry.raster import counted
 from tannery.model import Array
 
 _PAIRS_AT_ONCE = 1 << 18
-_COLUMNS = 512
+_COLUMNS, _MOST_STRIPS, _STRIPS_PER_BOX = 128, 96, 1.5
 # Of a triangle's size, so that no line slips between two that share an edge.
 _OVERLAP = 1e-4
 
@@ -34,26 +34,35 @@ def spread_axes(count: int) -> Array:
     return np.stack([radii * np.cos(turns), heights, radii * np.sin(turns)], axis=1)
 
 
+def by_axis(corners: Array) -> Array:
+    """The same triangles (T, 3, 3) in single precision, laid out as `crossings` reads them fastest."""
+    return np.asfortranarray(corners, np.float32)
+
+
 def crossings(points: Array, corners: Array, direction: Array) -> Crossings:
-    """For the whole lines through points (N, 3) along a unit `direction`, and finite triangles (T, 3, 3)."""
-    found = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0), np.zeros(0, bool), np.zeros((0, 2)))]
+    """For the whole lines through points (N, 3) along a unit `direction`, and finite triangles (T, 3, 3).
+
+    The work is done in the precision of `corners`.
+    """
+    real = corners.dtype
+    found = [(*np.zeros((2, 0), np.intp), np.zeros(0, real), np.zeros(0, bool), np.zeros((0, 2), real))]
     if len(points) and len(corners):
-        frame = _frame(direction)
-        x, y, z = frame @ points.T
-        xs, ys, zs = (frame @ corners.transpose(2, 1, 0).reshape(3, -1)).reshape(3, 3, -1)
-        (ax, bx), (ay, by), (az, bz) = xs[1:] - xs[0], ys[1:] - ys[0], zs[1:] - zs[0]
-        areas = ax * by - ay * bx
-        # Edge-on triangles get weights that no test passes.
-        per_area = 1 / np.where(np.abs(areas) > 1e-30, areas, np.nan)
-        ux, uy, vx, vy = by * per_area, -bx * per_area, -ay * per_area, ax * per_area
-        for rows, near in _in_boxes(x, y, xs, ys):
-            dx, dy = x[rows] - xs[0][near], y[rows] - ys[0][near]
-            u, v = dx * ux[near] + dy * uy[near], dx * vx[near] + dy * vy[near]
-            met = np.flatnonzero((np.minimum(u, v) >= -_OVERLAP) & (u + v <= 1 + _OVERLAP))
-            rows, near, u, v = rows[met], near[met], u[met], v[met]
-            depths = zs[0][near] + u * az[near] + v * bz[near]
-            found.append((rows, near, depths - z[rows], areas[near] > 0, np.stack([u, v], axis=1)))
-    return Crossings(*(np.concatenate(column) for column in zip(*found, strict=True)))
+        frame = _frame(direction).astype(real)
+        seen = frame @ points.T.astype(real, copy=False)
+        flat = (frame @ corners.T.reshape(3, -1)).reshape(3, 3, -1)
+        for rows, near in _in_boxes(seen[:2], flat[:2]):
+            (x0, x1, x2), (y0, y1, y2) = flat[:2].take(near, axis=2)
+            ax, bx, ay, by = x1 - x0, x2 - x0, y1 - y0, y2 - y0
+            dx, dy, areas = seen[0].take(rows) - x0, seen[1].take(rows) - y0, ax * by - ay * bx
+            # Edge-on triangles get weights that no test passes.
+            with np.errstate(all="ignore"):
+                u, v = (dx * by - dy * bx) / areas, (dy * ax - dx * ay) / areas
+                [met] = ((np.minimum(u, v) >= -_OVERLAP) & (u + v <= 1 + _OVERLAP)).nonzero()
+            rows, near, u, v = rows.take(met), near.take(met), u.take(met), v.take(met)
+            z0, z1, z2 = flat[2].take(near, axis=1)
+            distances = z0 - seen[2].take(rows) + u * (z1 - z0) + v * (z2 - z0)
+            found.append((rows, near, distances, areas.take(met) > 0, np.array([u, v]).T))
+    return Crossings(*(found[1] if len(found) == 2 else map(np.concatenate, zip(*found, strict=True))))
 
 
 def _frame(direction: Array) -> Array:
@@ -66,35 +75,39 @@ def _frame(direction: Array) -> Array:
     )
 
 
-def _in_boxes(x: Array, y: Array, xs: Array, ys: Array) -> Iterator[tuple[Array, Array]]:
-    """Batches of points and triangles, among which is each point in a triangle's box.
+def _in_boxes(points: Array, corners: Array) -> Iterator[tuple[Array, Array]]:
+    """Batches of points (2, N) and triangles (2, 3, T), among which is each point in a triangle's box.
 
     The points are sorted into strips and along each, so that a box's share of a strip is one run of them.
     """
-    left, right, low, high = xs.min(axis=0), xs.max(axis=0), ys.min(axis=0), ys.max(axis=0)
-    x0, y0, width, height = x.min(), y.min(), max(np.ptp(x), 1e-9), max(np.ptp(y), 1e-9)
-    strips = int(np.clip(2 * height / max((high - low).mean(), 1e-9), 1, np.sqrt(len(x)) + 1))
+    start, end = points.min(axis=1, keepdims=True), points.max(axis=1, keepdims=True)
+    low, high = corners.min(axis=1), corners.max(axis=1)
+    [in_view] = ((high >= start) & (low <= end)).all(axis=0).nonzero()
+    if not len(in_view):
+        return
+    low, high = low.take(in_view, axis=1), high.take(in_view, axis=1)
+    extent, typical = np.maximum(end - start, 1e-9), max(float((high[1] - low[1]).mean()), 1e-9)
+    strips = int(min(max(_STRIPS_PER_BOX * float(extent[1, 0]) / typical, 1), _MOST_STRIPS))
+    last = np.array([[_COLUMNS - 1], [strips - 1]], points.dtype)
+    per_length = (last + 1) / extent
 
-    def column(values: Array) -> Array:
-        return _bins(values - x0, width, _COLUMNS)
+    def cells(places: Array) -> Array:
+        found: Array = np.minimum(np.maximum((places - start) * per_length, 0), last).astype(np.int32)
+        return found
 
-    def strip(values: Array) -> Array:
-        return _bins(values - y0, height, strips)
-
-    keys = strip(y) * _COLUMNS + column(x)
-    order = np.argsort(keys)
+    (columns, rows), (left, bottom), (right, top) = cells(points), cells(low), cells(high)
+    # Numpy sorts 16 bits in linear time.
+    keys = (rows * _COLUMNS + columns).astype(np.uint16)
+    order = keys.argsort(kind="stable")
     before = np.zeros(strips * _COLUMNS + 1, np.intp)
-    np.cumsum(np.bincount(keys, minlength=strips * _COLUMNS), out=before[1:])
-    in_view = (right >= x0) & (left <= x0 + width) & (high >= y0) & (low <= y0 + height)
-    owners, rows = counted(strip(low), (strip(high) - strip(low) + 1) * in_view)
-    firsts = before[rows * _COLUMNS + column(left)[owners]]
-    counts = before[rows * _COLUMNS + column(right)[owners] + 1] - firsts
-    ends = np.flatnonzero(np.diff(np.cumsum(counts) // _PAIRS_AT_ONCE)) + 1
+    np.bincount(keys, minlength=strips * _COLUMNS).cumsum(out=before[1:])
+    owners, rows = counted(bottom, top - bottom + 1)
+    rows *= _COLUMNS
+    firsts = before.take(rows + left.take(owners))
+    counts = before.take(rows + (right + 1).take(owners)) - firsts
+    [filled] = (counts > 0).nonzero()
+    owners, firsts, counts = in_view.take(owners.take(filled)), firsts.take(filled), counts.take(filled)
+    ends = counts.cumsum().searchsorted(np.arange(_PAIRS_AT_ONCE, counts.sum(), _PAIRS_AT_ONCE))
     for batch in map(slice, [0, *ends], [*ends, None]):
         runs, places = counted(firsts[batch], counts[batch])
-        yield order[places], owners[batch][runs]
-
-
-def _bins(values: Array, extent: float, count: int) -> Array:
-    bins: Array = (values * (count / extent)).clip(0, count - 1).astype(np.intp)
-    return bins
+        yield order.take(places), owners[batch].take(runs)

@@ -8,7 +8,7 @@ import numpy as np
 
 from tannery.character.covering.cloth import Garment
 from tannery.character.covering.probes import Probes
-from tannery.geometry.rays import crossings, spread_axes
+from tannery.geometry.rays import by_axis, crossings, spread_axes
 from tannery.model import Array
 
 # Along an axis, a probe looks only the way that leads out of the skin.
@@ -59,16 +59,18 @@ def cover(probes: Probes, garment: Garment, lod: int) -> Cover:
     points, joint, slants = probes.points[near], probes.joint[near], AXES @ probes.normals[near].T
     looking, upright = outlooks(probes.normals[near]).T, np.abs(slants).argmax(axis=0)
     blocked, held = np.zeros_like(looking), np.zeros_like(looking)
-    layers, gaps = [], np.full(len(near), np.inf)
+    layers, gaps = [], np.full(len(near), np.inf, np.float32)
+    starts, cloth = (points - probes.middle).astype(np.float32), by_axis(corners - probes.middle)
     for index, (axis, slant) in enumerate(zip(AXES, slants, strict=True)):
-        asked = np.flatnonzero(looking[index])
-        met = crossings(points[asked], corners, axis)
-        rows = asked[met.points]
-        heights, counts = met.distances * slant[rows], related[met.triangles, joint[rows]]
-        blocked[index, rows[nearby[met.triangles, joint[rows]] & (heights > 0)]] = True
-        held[index, rows[counts & (heights > 0)]] = True
+        [asked] = looking[index].nonzero()
+        met = crossings(starts.take(asked, axis=0), cloth, axis)
+        rows = asked.take(met.points)
+        heights, pairs = met.distances * slant.take(rows), met.triangles * related.shape[1] + joint.take(rows)
+        above, counts = heights > 0, related.take(pairs)
+        blocked[index][rows.compress(nearby.take(pairs) & above)] = True
+        held[index][rows.compress(counts & above)] = True
         np.minimum.at(gaps, rows, np.abs(met.distances))
-        own = counts & (upright[rows] == index) & (heights > -deepest) & (heights < loosest)
+        [own] = (counts & (upright.take(rows) == index) & (heights > -deepest) & (heights < loosest)).nonzero()
         outward = met.facing[own] == (slant[rows[own]] > 0)
         layers.append((rows[own], met.triangles[own], met.places[own], heights[own], outward))
     enough = _ENCLOSED * looking.sum(axis=0)
@@ -103,11 +105,14 @@ def _behind_skin(probes: Probes, near: Array, slants: Array, chinks: Array) -> A
     This is only asked for skin that cloth encloses. A mouth is shut by skin too, but it opens.
     """
     triangles = probes.triangles[np.isin(probes.triangles, near).all(axis=1)]
-    corners, joints = probes.points[triangles], probes.joint[triangles[:, 0]]
+    kin = probes.rig.kinship[:, np.unique(probes.joint[near[chinks.any(axis=0)]])].any(axis=1)
+    triangles = triangles[kin[probes.joint[triangles[:, 0]]]]
+    points = probes.points - probes.middle
+    corners, joints = by_axis(points[triangles]), probes.joint[triangles[:, 0]]
     filled = np.zeros_like(chinks)
     for index, (axis, slant) in enumerate(zip(AXES, slants, strict=True)):
         asked = np.flatnonzero(chinks[index])
-        met = crossings(probes.points[near[asked]], corners, axis)
+        met = crossings(points[near[asked]], corners, axis)
         rows = asked[met.points]
         ahead = met.distances * np.sign(slant[rows]) > _TOUCHING * probes.scale
         related = probes.rig.kinship[joints[met.triangles], probes.joint[near[rows]]] > 0

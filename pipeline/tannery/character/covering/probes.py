@@ -60,6 +60,8 @@ class Probes:
             samples.append((first + np.arange(len(level.points)), first + numbers, triangles, weights))
         kept, welded = _welded(np.concatenate(points), _WELD * self.scale)
         self.points: Array = np.concatenate(points)[kept]
+        # Rays are cast in single precision, which needs small numbers wherever the character stands.
+        self.middle: Array = self.points.sum(axis=0) / max(len(kept), 1)
         self.weights: Array = np.concatenate(tables)[kept]
         self.joint: Array = self.weights.argmax(axis=1)  # the one that each follows most
         pairs = welded[np.concatenate([np.zeros((0, 2), np.intp), *links])]
