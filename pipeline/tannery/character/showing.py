@@ -45,7 +45,8 @@ class Showing:
 
     def materials(self) -> None:
         wanted = self._materials() if self.part.overrides or self.part.layers else {}
-        self._each("coloured", self.scene.host.preview_materials, lambda node: wanted.get(node, []), [])
+        own: list[Material | None] = []
+        self._each("coloured", self.scene.host.preview_materials, lambda node: wanted.get(node, own), own)
 
     def _each(
         self, doing: str, show: Callable[[Node, T], None], wanted: Callable[[Node], T], nothing: T

@@ -23,7 +23,8 @@ def offsets_on(mesh: Mesh, offsets: VertexOffsets | None) -> Array | None:
     source, moves = offsets.mesh, offsets.moves
     if not same_faces(source, mesh):
         key = fingerprint([source.positions, source.face_sizes, source.corner_vertices, mesh.positions])
-        _nearest[key] = vertices, shares = _nearest.pop(key, None) or nearest_vertices(source, mesh.positions)
+        found = _nearest.pop(key) if key in _nearest else nearest_vertices(source, mesh.positions)
+        _nearest[key] = vertices, shares = found
         if len(_nearest) > _CAPACITY:
             del _nearest[next(iter(_nearest))]
         moves = np.einsum("vc,vcx->vx", shares, moves[vertices])
