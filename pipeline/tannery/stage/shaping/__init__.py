@@ -1,0 +1,1 @@
+"""Shaping a character by dragging on it."""
