@@ -13,7 +13,7 @@ from mathutils.bvhtree import BVHTree
 
 # Degrees around the character, and above it.
 VIEWS = ((0, 0), (180, 0), (75, -25), (-50, 40), (-130, -20), (130, 35))
-FIELD = (1.0, 1.8)  # metres that a view takes in
+FIELD = (1.25, 2.0)  # metres that a view takes in
 NEAR = 0.03
 COLORS = np.array(
     [(222, 170, 135), (70, 110, 170), (70, 130, 100), (90, 85, 100), (140, 120, 170), (120, 130, 60)]

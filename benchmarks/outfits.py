@@ -43,9 +43,21 @@ OUTFITS = {
     "Boots": ("Top/Tshirt_M", "Bottom/Jeans_M", "Feet/Boots_MF"),
     "Formal": ("Top/Shirt_M", "Bottom/Formal_M", "Feet/Shoes_MF", "Headwear/Fedora_MF"),
     "Overalls": ("FullSuit/Overalls_MF", "Feet/Boots_MF"),
+    "Office": ("Top/Tshirt_F", "Bottom/Formal_F", "Feet/Boots_MF"),
+    "Barefoot": ("Top/Shirt_M", "Bottom/Jeans_F", "Hair/Short_MF"),
+    "Shirtless": ("Bottom/Formal_M", "Feet/Boots_MF", "Headwear/Fedora_MF"),
+    "Weekend": ("Top/Shirt_F", "Bottom/Jeans_M", "Feet/Shoes_MF"),
 }
-BODIES = {"Neutral": {}, "Heavy": {"Female": 1.0, "Heavy": 1.0}, "Strong": {"Male": 1.0, "Muscular": 1.0}}
-WALK_SECONDS = (2.0, 2.3, 2.6)
+BODIES = {
+    "Neutral": {},
+    "Heavy": {"Female": 1.0, "Heavy": 1.0},
+    "Strong": {"Male": 1.0, "Muscular": 1.0},
+    "Stout": {"Male": 1.0, "Heavy": 1.0},
+    "Athletic": {"Female": 1.0, "Muscular": 1.0},
+}
+# Outfits, bodies and seconds into the take: those that hiding was tuned on, and others.
+TUNED = list(OUTFITS)[:5], list(BODIES)[:3], (2.0, 2.3, 2.6)
+OTHERS = list(OUTFITS)[5:], list(BODIES)[3:], (0.3, 0.55, 0.8)
 
 
 def prepare(root: Path, wardrobe: Path) -> None:
@@ -97,7 +109,7 @@ def posed(parts: list[Part], pose: Motion, numbers: dict[bytes, int]) -> Figure:
             uvs = np.split(next(iter(mesh.uv_sets.values())), face_starts(mesh.face_sizes)[1:])
             own = np.array([numbers.setdefault(face.tobytes(), len(numbers)) for face in uvs])
             faces.append(own[corner_faces(mesh.face_sizes - 2)])
-    middle = corners[1].mean(axis=(0, 1)) * (1, 0, 1) + (0, 0.85, 0)
+    middle = corners[1].mean(axis=(0, 1)) * (1, 0, 1) + (0, 0.92, 0)
     return Figure(np.concatenate(corners) - middle, np.concatenate(owners), np.concatenate(faces))
 
 
@@ -115,12 +127,14 @@ def quiet() -> Iterator[None]:
             os.close(kept)
 
 
-def judge(whole: list[Part], trimmed: list[Part], take: Motion, height: int) -> tuple[np.ndarray, np.ndarray]:
+def judge(
+    whole: list[Part], trimmed: list[Part], take: Motion, times: tuple[float, ...], height: int
+) -> tuple[np.ndarray, np.ndarray]:
     """By pose, the pixels of the figure, of skin through cloth before and after, and of holes; a sheet."""
     rest = Motion.at_rest(whole[0].asset.skeleton)
     walk = retarget(take, rest).motion
     counts, rows, numbers = [], [], {}
-    for pose in (rest, *(walk.pose(round(seconds * walk.fps)) for seconds in WALK_SECONDS)):
+    for pose in (rest, *(walk.pose(round(seconds * walk.fps)) for seconds in times)):
         with quiet():
             before, after = (look(posed(parts, pose, numbers), height) for parts in (whole, trimmed))
         missing = holes(before, after)
@@ -135,7 +149,7 @@ def overview(root: Path, outfits: list[str], bodies: list[str]) -> Image.Image:
     """A row for each body. Each outfit is at rest before and after hiding, and then walking."""
 
     def cells(outfit: str, body: str) -> list[np.ndarray]:
-        rows = np.split(np.asarray(Image.open(root / f"{outfit}_{body}.png")), 2 + len(WALK_SECONDS))
+        rows = np.split(np.asarray(Image.open(root / f"{outfit}_{body}.png")), 2 + len(TUNED[2]))
         return [np.hsplit(rows[row], len(VIEWS))[view] for row, view in ((0, 0), (1, 0), (3, 1))]
 
     lines = [np.hstack([cell for outfit in outfits for cell in cells(outfit, body)]) for body in bodies]
@@ -147,19 +161,22 @@ def main() -> None:
     for name in ("wardrobe", "walk", "folder"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--height", type=int, default=600, help="of a view, in pixels")
-    parser.add_argument("--outfits", nargs="+", choices=OUTFITS, default=OUTFITS)
-    parser.add_argument("--bodies", nargs="+", choices=BODIES, default=BODIES)
+    parser.add_argument("--others", action="store_true", help="outfits and bodies that it was not tuned on")
+    parser.add_argument("--outfits", nargs="+", choices=OUTFITS)
+    parser.add_argument("--bodies", nargs="+", choices=BODIES)
     options = parser.parse_args()
+    outfits, bodies, times = OTHERS if options.others else TUNED
+    outfits, bodies = options.outfits or outfits, options.bodies or bodies
     root = options.folder.resolve()
     if not (root / "Human.config.wsk").exists():
         prepare(root, options.wardrobe)
     take, workshop = read_motion(options.walk), Workshop()
     print("| Outfit | Body | Faces removed | Pixels | Through before | After, at rest | Walking | Holes |")
-    for outfit in options.outfits:
-        for body in options.bodies:
+    for outfit in outfits:
+        for body in bodies:
             solution = solved(root, outfit, body)
             whole, trimmed = workshop.parts(solution, hiding=False), workshop.parts(solution)
-            counts, sheet = judge(whole, trimmed, take, options.height)
+            counts, sheet = judge(whole, trimmed, take, times, options.height)
             Image.fromarray(sheet).save(root / f"{outfit}_{body}.png")
             total, left = (len(parts[0].asset.pieces[0].mesh.face_sizes) for parts in (whole, trimmed))
             pixels, before, after, missing = counts.sum(axis=0)
@@ -167,7 +184,7 @@ def main() -> None:
             print(
                 f"| {outfit} | {body} | " + " | ".join(f"{figure:,}" for figure in figures) + " |", flush=True
             )
-    overview(root, options.outfits, options.bodies).save(root / "overview.jpg", quality=80)
+    overview(root, outfits, bodies).save(root / "overview.jpg", quality=80)
 
 
 if __name__ == "__main__":

@@ -105,6 +105,20 @@ def test_skin_that_pokes_through_within_the_margin_is_tucked_in(coverage):
     assert (tucked_radii(coverage, shirt) < pinched(0.85)(y, None))[within].all()
 
 
+def test_a_cape_that_hangs_free_dents_nothing(coverage):
+    cape = tube(0.5, 1.5, 0.16)
+    rows = np.repeat(np.arange(cape.vertex_count), 2)
+    swinging = Weights.of(["Hips", "Chest"], rows, np.arange(len(rows)) % 2, np.resize([0.7, 0.3], len(rows)))
+    assert np.allclose(tucked_radii(coverage, part(replace(cape, skin=swinging))), 0.1)
+
+
+def test_the_corners_of_large_faces_are_not_dented_in_plain_sight(coverage):
+    coarse = tube(0, 1.7, 0.1, step=0.34)
+    worn = [part(coarse, slot="Body", skin=True), part(tube(0.73, 1.3, pinched(0.8), step=0.01))]
+    depths = np.linalg.norm(coverage.tucks(worn)["Body"][coarse], axis=1)
+    assert depths[coarse.positions[:, 1] < 0.7].max() < 0.004 < depths.max()
+
+
 def test_tucks_open_no_seam(coverage):
     tucks = coverage.tucks([BODY, part(SHIRT)])["Body"][SKIN].reshape(-1, 21, 3)
     assert tucks.any() and (tucks[:, 0] == tucks[:, -1]).all()

@@ -9,6 +9,7 @@ import os
 import weakref
 import zipfile
 from collections.abc import Callable, Set
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,7 @@ class Store:
     def get(self, inputs: object, make: Callable[[], Arrays]) -> Arrays:
         if not self._folder:
             return make()
-        path = self._folder / f"{fingerprint([code_version(), self._described(inputs)])}.npz"
+        path = self._folder / f"{fingerprint([self._code, self._described(inputs)])}.npz"
         with contextlib.suppress(OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile):
             with path.open("rb") as stream, np.load(stream, allow_pickle=False) as stored:
                 found = dict(stored)
@@ -60,6 +61,10 @@ class Store:
                 np.savez(packed := io.BytesIO(), **made)  # type: ignore[arg-type, unused-ignore]
                 write_atomically(path, packed.getvalue())
         return made
+
+    @cached_property
+    def _code(self) -> list[str | None]:
+        return code_version()
 
     def _described(self, value: object) -> object:
         if isinstance(value, Asset):

@@ -11,7 +11,8 @@ from tannery.geometry.raster import counted
 from tannery.model import Array
 
 _PAIRS_AT_ONCE = 1 << 18
-_COLUMNS, _MOST_STRIPS, _STRIPS_PER_BOX = 128, 96, 1.5
+_COLUMNS, _MOST_STRIPS = 256, 200  # their product fits in 16 bits
+_STRIPS_PER_BOX = 2
 # Of a triangle's size, so that no line slips between two that share an edge.
 _OVERLAP = 1e-4
 
@@ -87,7 +88,8 @@ def _in_boxes(points: Array, corners: Array) -> Iterator[tuple[Array, Array]]:
         return
     low, high = low.take(in_view, axis=1), high.take(in_view, axis=1)
     extent, typical = np.maximum(end - start, 1e-9), max(float((high[1] - low[1]).mean()), 1e-9)
-    strips = int(min(max(_STRIPS_PER_BOX * float(extent[1, 0]) / typical, 1), _MOST_STRIPS))
+    wanted = _STRIPS_PER_BOX * float(extent[1, 0]) / typical
+    strips = int(min(max(wanted, 1), 2 * points.shape[1] ** 0.5, _MOST_STRIPS))
     last = np.array([[_COLUMNS - 1], [strips - 1]], points.dtype)
     per_length = (last + 1) / extent
 

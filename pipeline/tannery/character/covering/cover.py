@@ -70,7 +70,9 @@ def cover(probes: Probes, garment: Garment, lod: int) -> Cover:
         blocked[index][rows.compress(nearby.take(pairs) & above)] = True
         held[index][rows.compress(counts & above)] = True
         np.minimum.at(gaps, rows, np.abs(met.distances))
-        [own] = (counts & (upright.take(rows) == index) & (heights > -deepest) & (heights < loosest)).nonzero()
+        [own] = (
+            counts & (upright.take(rows) == index) & (heights > -deepest) & (heights < loosest)
+        ).nonzero()
         outward = met.facing[own] == (slant[rows[own]] > 0)
         layers.append((rows[own], met.triangles[own], met.places[own], heights[own], outward))
     enough = _ENCLOSED * looking.sum(axis=0)

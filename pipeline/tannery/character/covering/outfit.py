@@ -8,7 +8,7 @@ import numpy as np
 
 from tannery.character.covering.cover import AXES, Cover, outlooks
 from tannery.character.covering.probes import Probes, patches
-from tannery.character.covering.tucking import tuck_depths
+from tannery.character.covering.tucking import tuck_depths, tuck_slack
 from tannery.model import Array
 
 _MARGIN = 0.03  # of skin that stays beyond what can be seen
@@ -20,8 +20,8 @@ _GLIMPSE = 0.25
 _ENCLOSED = 0.6  # the share of a patch's border that is under cloth, if the patch pokes through
 
 
-def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Array, Array]:
-    """(P,) whether each probe can go, and (P,) how far it has to sink if it stays.
+def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Array, Array, Array]:
+    """(P,) each: whether a probe can go, how far it has to sink if it stays, and how much further it may.
 
     `masked` (P,) are those that painted masks have dealt with.
     """
@@ -46,7 +46,9 @@ def dressed(probes: Probes, covers: Sequence[Cover], masked: Array) -> tuple[Arr
         within = np.zeros(len(probes), bool)
         within[cover.probes] = cover.within
         well_within |= probes.distances_to(~within, within & unseen, overlap) >= overlap
-    return unseen & well_within, tuck_depths(probes, covers, covered, np.maximum(1 - in_view / _GLIMPSE, 0))
+    out_of_sight = np.maximum(1 - in_view / _GLIMPSE, 0)
+    depths = tuck_depths(probes, covers, covered, out_of_sight)
+    return unseen & well_within, depths, tuck_slack(probes, out_of_sight)
 
 
 def _poking(probes: Probes, sunk: Array, under: Array) -> Array:

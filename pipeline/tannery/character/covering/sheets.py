@@ -13,8 +13,11 @@ from tannery.geometry.triangulation import triangulate
 from tannery.model import Array, Mesh
 
 
-def vertex_tucks(probes: Probes, depths: Array) -> list[Array]:
-    """(V, 3) for each sheet, in its mesh's own space, so that each probe sinks by `depths` (P,)."""
+def vertex_tucks(probes: Probes, depths: Array, slack: Array) -> list[Array]:
+    """(V, 3) for each sheet, in its mesh's own space, so that each probe sinks by `depths` (P,).
+
+    A vertex goes at most `slack` (P,) deeper than its own probe has to.
+    """
     sunk = depths.copy()
     for sheet in probes.sheets:
         # A probe within a large triangle can only go down with the corners.
@@ -26,7 +29,7 @@ def vertex_tucks(probes: Probes, depths: Array) -> list[Array]:
         lacking = np.maximum(depths[sheet.probes[deep]] - (depths[corners] * weights).sum(axis=1), 0)
         shares = weights / (weights**2).sum(axis=1, keepdims=True)
         np.maximum.at(sunk, corners, depths[corners] + lacking[:, None] * shares)
-    offsets = probes.normals * -sunk[:, None]
+    offsets = probes.normals * -np.minimum(sunk, depths + slack)[:, None]
     return [
         (offsets[sheet.vertex_probes] @ inverse(sheet.level.placed.world)[:3, :3].T).astype(np.float32)
         for sheet in probes.sheets

@@ -88,8 +88,10 @@ class Coverage:
             masked = np.zeros(len(probes), bool)
             for sheet, faces in zip(probes.sheets, painted, strict=True):
                 masked[sheet.probes[faces[sheet.level.faces[sheet.triangles]]]] = True
-            gone, depths = dressed(probes, [self._cover(skins, lod, garment) for garment in garments], masked)
-            for sheet, faces, tucks in zip(probes.sheets, painted, vertex_tucks(probes, depths), strict=True):
+            covers = [self._cover(skins, lod, garment) for garment in garments]
+            gone, depths, slack = dressed(probes, covers, masked)
+            by_sheet = vertex_tucks(probes, depths, slack)
+            for sheet, faces, tucks in zip(probes.sheets, painted, by_sheet, strict=True):
                 result, piece, mesh = results[sheet.owner], sheet.level.piece, sheet.level.placed.mesh
                 if mesh not in result.hidden:
                     result.hidden[mesh] = faces | sheet.faces_with_all(gone[sheet.probes])
