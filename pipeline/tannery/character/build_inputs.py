@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import importlib.metadata
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from pathlib import Path
 
 from tannery import gamex
@@ -30,24 +30,36 @@ class BuildInputs:
     def fingerprint(self, solution: Solution, *options: object) -> str:
         """A path, wherever it stands, counts with its content and with that of the files it links to."""
         # Not the DNA's parameters: those that a mesh uses are in its overrides.
-        return fingerprint([code_version(), self._described([solution.meshes, solution.sliders, options])])
+        inputs = [solution.meshes, solution.sliders, options]
+        return fingerprint([code_version(), _described(inputs, self._content)])
 
-    def _described(self, value: object) -> object:
-        if isinstance(value, Path):
-            files = [value, *(self._linked(value) if gamex.is_gamex_name(value) else ())]
-            return [(self._project.relative(file), self._digest(file)) for file in files]
-        if isinstance(value, Override):
-            # Not where it was written: a comment above it changes nothing.
-            return self._described([value.material, value.parameter, value.value])
-        if dataclasses.is_dataclass(value):
-            return self._described(
-                {part.name: getattr(value, part.name) for part in dataclasses.fields(value)}
-            )
-        if isinstance(value, Mapping):
-            return self._described(list(value.items()))
-        if isinstance(value, Set):
-            return sorted(fingerprint(self._described(item)) for item in value)
-        return list(map(self._described, value)) if isinstance(value, list | tuple) else value
+    def _content(self, path: Path) -> object:
+        files = [path, *(self._linked(path) if gamex.is_gamex_name(path) else ())]
+        return [(self._project.relative(file), self._digest(file)) for file in files]
+
+
+def named_files(value: object) -> list[Path]:
+    """The paths that a fingerprint counts in a part of a solution, without the files that they link to."""
+    found: list[Path] = []
+    _described(value, found.append)
+    return found
+
+
+def _described(value: object, of_path: Callable[[Path], object]) -> object:
+    if isinstance(value, Path):
+        return of_path(value)
+    if isinstance(value, Override):
+        # Not where it was written: a comment above it changes nothing.
+        return _described([value.material, value.parameter, value.value], of_path)
+    if dataclasses.is_dataclass(value):
+        return _described(
+            [(part.name, getattr(value, part.name)) for part in dataclasses.fields(value)], of_path
+        )
+    if isinstance(value, Mapping):
+        return _described(list(value.items()), of_path)
+    if isinstance(value, Set):
+        return sorted(fingerprint(_described(item, of_path)) for item in value)
+    return [_described(item, of_path) for item in value] if isinstance(value, list | tuple) else value
 
 
 @functools.cache

@@ -58,15 +58,20 @@ class ListBuild:
 
 
 @dataclass(frozen=True)
+class Options:
+    clips: tuple[Path, ...] = ()
+    morphs: tuple[str, ...] = ()
+    hiding: bool = True
+    level: int | None = None
+    merge: bool = False
+    dds: bool = False
+
+
+@dataclass(frozen=True)
 class _Task:
     project: Project
     dna: Path
-    clips: tuple[Path, ...]
-    morphs: tuple[str, ...]
-    hiding: bool
-    level: int | None
-    merge: bool
-    dds: bool
+    options: Options
 
 
 class _Worker(threading.local):
@@ -97,22 +102,46 @@ def build_list(
     """A DNA that fails does so alone. No file in `folder` is ever deleted."""
     project, content = library.project, read_list(library, path)
     require_folder(folder)
-    records, inputs = Records.read(project, content.path, folder), BuildInputs(project)
+    records = Records.read(project, content.path, folder)
+    options = Options(tuple(clips), tuple(morphs), hiding, level, merge, dds)
+    members = build_entries(
+        library, content.approved, content.path, folder, records, options, overwrite, workers, track
+    )
+    result = ListBuild(members, leftovers=_leftovers(records, members, folder))
+    if sheet:
+        try:
+            _add_sheet(result, project, folder, records, overwrite, track)
+        finally:
+            if records.built:
+                records.save()
+    return result
+
+
+def build_entries(
+    library: Library,
+    entries: Sequence[Entry],
+    source: Path,
+    folder: Path,
+    records: Records,
+    options: Options,
+    overwrite: bool = False,
+    workers: int | None = None,
+    track: Track = untracked,
+    workshop: Workshop | None = None,
+) -> list[Member]:
+    """Those of the file `source`. `workshop` does the work that stays in this process."""
+    project, inputs = library.project, BuildInputs(library.project)
     members: list[Member] = []
     stale: list[tuple[Member, str]] = []
     owners: dict[str, Entry] = {}
-    for entry in track(content.approved, "Solving"):
+    for entry in track(entries, "Solving"):
         members.append(member := Member(entry.name, entry.path, folder / f"{entry.name}.glb"))
         try:
-            _require_buildable(entry, owners.setdefault(fold(entry.name), entry), content.path)
+            _require_buildable(entry, owners.setdefault(fold(entry.name), entry), source)
             solution = library.solve(entry.path)
             member.warnings = list(map(str, solution.warnings))
-            wanted, last = (
-                inputs.fingerprint(
-                    solution, clips, morphs, hiding, level, merge and project.settings.merge, dds
-                ),
-                records.built.get(member.output.name),
-            )
+            wanted = inputs.fingerprint(solution, options, options.merge and project.settings.merge)
+            last = records.built.get(member.output.name)
             if last and last.inputs == wanted and last.digest == file_digest(member.output):
                 member.status, member.warnings = "unchanged", member.warnings + last.warnings
             else:
@@ -120,10 +149,8 @@ def build_list(
         except Exception as error:
             member.error = as_tannery_error(error, entry.path, "built")
 
-    tasks = [
-        _Task(project, member.dna, tuple(clips), tuple(morphs), hiding, level, merge, dds)
-        for member, _ in stale
-    ]
+    tasks = [_Task(project, member.dna, options) for member, _ in stale]
+    _worker.workshop = workshop
     try:
         outcomes = run_batch(_build, tasks, workers=workers)
         for done, outcome in zip(track(range(1, len(tasks) + 1), "Building"), outcomes, strict=True):
@@ -142,15 +169,12 @@ def build_list(
             records.built[member.output.name] = Built(wanted, digest(data), width, height, said)
             if done % _SAVE_EVERY == 0:
                 records.save()
-        result = ListBuild(members, leftovers=_leftovers(records, members, folder))
-        if sheet:
-            _add_sheet(result, project, folder, records, overwrite, track)
     finally:
         # If the tasks ran here, a host would otherwise hold on to their parts.
         _worker.workshop = None
         if records.built:
             records.save()
-    return result
+    return members
 
 
 def _require_buildable(entry: Entry, namesake: Entry, path: Path) -> None:
@@ -166,11 +190,11 @@ def _require_buildable(entry: Entry, namesake: Entry, path: Path) -> None:
 def _build(task: _Task) -> tuple[bytes, float, float]:
     """The file, and the character's width and height."""
     _worker.workshop = workshop = _worker.workshop or Workshop(store=Store.of_user())
-    solution = Library(task.project).solve(task.dna)
+    solution, options = Library(task.project).solve(task.dna), task.options
     character = assemble(
-        task.dna, solution, task.clips, morphs=task.morphs, hiding=task.hiding, workshop=workshop
+        task.dna, solution, options.clips, morphs=options.morphs, hiding=options.hiding, workshop=workshop
     )
-    character = finish(character, task.project.settings, task.merge, task.dds, task.level)
+    character = finish(character, task.project.settings, options.merge, options.dds, options.level)
     return gamex.encode(character, task.project.root, with_source=False), *_size(character)
 
 

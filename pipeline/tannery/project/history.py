@@ -112,6 +112,11 @@ def save_generated(project: Project, files: Mapping[Path, bytes], overwrite: boo
                 write_state(receipts[path], digest(data).encode())
 
 
+def was_made_here(project: Project, path: Path) -> bool:
+    """Whether `save_generated` has written it in this working copy, whatever happened to it since."""
+    return _receipt(project, path).is_file()
+
+
 def save_recovery(project: Project, path: Path, encode: Callable[[Path], bytes]) -> Path:
     """Save work that could not go to `path`. `encode` gets the folder that the file will be in."""
     return _keep_somewhere(project, "recovery", path, path.name, encode)

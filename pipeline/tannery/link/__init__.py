@@ -1,0 +1,1 @@
+"""What joins Tannery to running programs: the live link, and watching a project for changes."""
