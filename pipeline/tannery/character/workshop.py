@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -138,6 +138,19 @@ class Workshop:
             for slot, part in zip(solution.meshes, whole, strict=True)
         ]
         return Live(self._figure(solution, whole), parts, level)
+
+    def skin_offsets(self, solution: Solution) -> Callable[[Mapping[str, float]], dict[Mesh, Array]]:
+        """Gives (V, 3) for each whole mesh of the skin at any slider values, without fitting the clothes."""
+        whole = self.shelf.parts(solution)
+        figure = self._figure(solution, whole)
+        followers = [self._follower(part, whole) for part in whole if part.solved.skin]
+
+        def at(values: Mapping[str, float]) -> dict[Mesh, Array]:
+            setting = figure.setting(figure.weights(values))
+            each = (figure.offsets(follower, setting, joints_move=False) for follower in followers)
+            return {mesh: own for offsets in each for mesh, own in offsets.items()}
+
+        return at
 
     def _figure(self, solution: Solution, whole: Sequence[Part]) -> Figure:
         assets, skins = tuple(part.asset for part in whole), _skins(whole)
