@@ -1,5 +1,6 @@
 """Generated motion, for tests that need no public data."""
 
-from tannery.demo.actor import actor_skeleton, walk
+from tannery.animation.mannequin import actor_skeleton
+from tannery.demo.actor import walk
 
 __all__ = ["actor_skeleton", "walk"]

@@ -6,51 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from tannery.animation.humanoid import Humanoid, body_of
+from tannery.animation.humanoid import body_of
 from tannery.animation.ik import Target, plant_feet
+from tannery.animation.mannequin import ANKLE_HEIGHT, HALF_STANCE, TOE, actor_skeleton, euler, with_flat_toes
 from tannery.animation.motion import Motion, rotated
-from tannery.animation.rotations import IDENTITY, UP, eased, smoothed, yaw
-from tannery.geometry.transforms import from_euler, quaternion_product
-from tannery.model import Array, Skeleton
+from tannery.animation.rotations import UP, eased, smoothed, yaw
+from tannery.geometry.transforms import quaternion_product
+from tannery.model import Array
 
-# Each joint's parent and offset in a T-pose. Those of the left side are mirrored for the right.
-_JOINTS = {
-    "Hips": ("", 0, 0.98, 0),
-    "Spine": ("Hips", 0, 0.1, 0),
-    "Spine1": ("Spine", 0, 0.18, 0),
-    "Neck": ("Spine1", 0, 0.24, 0),
-    "Head": ("Neck", 0, 0.1, 0),
-    "LeftShoulder": ("Spine1", 0.03, 0.19, 0),
-    "LeftArm": ("LeftShoulder", 0.15, 0, 0),
-    "LeftForeArm": ("LeftArm", 0.28, 0, 0),
-    "LeftHand": ("LeftForeArm", 0.25, 0, 0),
-    "LeftUpLeg": ("Hips", 0.09, -0.05, 0),
-    "LeftLeg": ("LeftUpLeg", 0, -0.43, 0),
-    "LeftFoot": ("LeftLeg", 0, -0.42, 0),
-    "LeftToeBase": ("LeftFoot", 0, -0.06, 0.14),
-}
-_ANKLE_HEIGHT, _HALF_STANCE = 0.08, 0.09
 _STEP, _STEP_SECONDS, _SWING_SECONDS, _ROLL_SECONDS, _STANDING_SECONDS = 0.6, 0.55, 0.44, 0.22, 0.8
-
-
-def actor_skeleton() -> Skeleton:
-    joints = _JOINTS | {
-        name.replace("Left", "Right"): (parent.replace("Left", "Right"), -x, y, z)
-        for name, (parent, x, y, z) in _JOINTS.items()
-        if name.startswith("Left")
-    }
-    names, count = tuple(joints), len(joints)
-    parents = np.array([names.index(parent) if parent else -1 for parent, *_ in joints.values()], np.int32)
-    offsets = np.array([offset for _, *offset in joints.values()], float)
-    return Skeleton(
-        "Actor",
-        names,
-        parents,
-        offsets,
-        np.tile(IDENTITY, (count, 1)),
-        np.ones((count, 3)),
-        np.full(count, 0.05),
-    )
 
 
 def walk(steps: int = 6, turn: float = 0.0, fps: float = 30.0) -> Motion:
@@ -69,9 +33,9 @@ def walk(steps: int = 6, turn: float = 0.0, fps: float = 30.0) -> Motion:
     hips = _on_arc(along, -0.035 * swinging, curvature) + np.outer(0.972 - 0.03 * stride**2, UP)
     motion = _upper_body(motion, stride, pace, times)
     facing = quaternion_product(
-        yaw(along * curvature - 0.1 * stride), _euler(0.03 * pace, 0, -0.05 * swinging)
+        yaw(along * curvature - 0.1 * stride), euler(0.03 * pace, 0, -0.05 * swinging)
     )
-    return _with_flat_toes(plant_feet(motion.with_world(body.hips, hips, facing), body, feet), body, lifts)
+    return with_flat_toes(plant_feet(motion.with_world(body.hips, hips, facing), body, feet), body, lifts)
 
 
 def _on_arc(distances: Array, leftward: Array | float, curvature: float) -> Array:
@@ -81,10 +45,6 @@ def _on_arc(distances: Array, leftward: Array | float, curvature: float) -> Arra
         yaw(angles), np.outer(leftward, [1, 0, 0])
     )
     return points
-
-
-def _euler(x: Array | float, y: Array | float, z: Array | float) -> Array:
-    return from_euler(np.stack(np.broadcast_arrays(x, y, z), axis=-1).astype(float), "YZX")
 
 
 def _foot(times: Array, steps: int, side: int, curvature: float) -> tuple[Target, Array, Array]:
@@ -101,10 +61,10 @@ def _foot(times: Array, steps: int, side: int, curvature: float) -> tuple[Target
         toe_up = eased(swing * 2 - 1) * (1 - eased((since - _SWING_SECONDS) / 0.12))
         pitches += (0.7 * heel_up - 0.25 * toe_up) * length / (2 * _STEP)
     flat = yaw(distances * curvature + 0.1 * side)
-    turns, toe = quaternion_product(flat, _euler(pitches, 0, 0)), np.array(_JOINTS["LeftToeBase"][1:])
-    roll = (rotated(flat, toe) - rotated(turns, toe)) * (pitches > 0)[:, None]
+    turns = quaternion_product(flat, euler(pitches, 0, 0))
+    roll = (rotated(flat, TOE) - rotated(turns, TOE)) * (pitches > 0)[:, None]
     positions = (
-        _on_arc(distances, side * _HALF_STANCE, curvature) + np.outer(_ANKLE_HEIGHT + 0.05 * lifts, UP) + roll
+        _on_arc(distances, side * HALF_STANCE, curvature) + np.outer(ANKLE_HEIGHT + 0.05 * lifts, UP) + roll
     )
     return Target(positions, turns), distances, lifts
 
@@ -112,25 +72,16 @@ def _foot(times: Array, steps: int, side: int, curvature: float) -> tuple[Target
 def _upper_body(motion: Motion, stride: Array, pace: Array, times: Array) -> Motion:
     breath = 0.012 * np.sin(times * 2.2)
     turns = {
-        "Spine": _euler(0.02 * pace, 0.1 * stride, 0),
-        "Spine1": _euler(breath, 0.1 * stride, 0),
-        "Head": _euler(-0.04 * pace - breath, -0.08 * stride, 0),
+        "Spine": euler(0.02 * pace, 0.1 * stride, 0),
+        "Spine1": euler(breath, 0.1 * stride, 0),
+        "Head": euler(-0.04 * pace - breath, -0.08 * stride, 0),
     }
     for name, side in (("Left", 1), ("Right", -1)):
-        turns[f"{name}Arm"] = _euler(0.06 + 0.42 * side * stride, 0, -1.33 * side)
-        turns[f"{name}ForeArm"] = _euler(0, -side * (0.25 + 0.15 * pace - 0.2 * side * stride), 0)
-        turns[f"{name}Hand"] = _euler(0, -0.1 * stride, 0)
-        turns[f"{name}UpLeg"], turns[f"{name}Leg"] = _euler(-0.12, 0, 0), _euler(0.24, 0, 0)
+        turns[f"{name}Arm"] = euler(0.06 + 0.42 * side * stride, 0, -1.33 * side)
+        turns[f"{name}ForeArm"] = euler(0, -side * (0.25 + 0.15 * pace - 0.2 * side * stride), 0)
+        turns[f"{name}Hand"] = euler(0, -0.1 * stride, 0)
+        turns[f"{name}UpLeg"], turns[f"{name}Leg"] = euler(-0.12, 0, 0), euler(0.24, 0, 0)
     rotations = motion.rotations.copy()
     for name, turn in turns.items():
         rotations[:, motion.joint(name)] = turn
-    return replace(motion, rotations=rotations)
-
-
-def _with_flat_toes(motion: Motion, body: Humanoid, lifts: tuple[Array, ...]) -> Motion:
-    """They stay on the ground while the heel rises."""
-    rotations = motion.rotations.copy()
-    for leg, lift in zip(body.legs, lifts, strict=True):
-        pitch = -np.arcsin(rotated(motion.world.rotations[:, leg.end], np.array([0.0, 0, 1]))[:, 1])
-        rotations[:, leg.toe] = _euler(-np.maximum(pitch, 0) * (1 - lift), 0, 0)
     return replace(motion, rotations=rotations)

@@ -38,6 +38,13 @@ def turn_to(motion: Motion, degrees: float) -> Adjustment:
     extra = float(np.radians(degrees) - (headings[-1] - headings[0]))
     planted = [foot_contacts(motion, body, leg) for leg in body.legs]
     shares = _shares(motion, body, ~(planted[0] & planted[1]))
+    return bent(motion, extra, shares)
+
+
+def bent(motion: Motion, extra: float, shares: Array) -> Adjustment:
+    """Turned `extra` radians further left in the steps. `shares` (F,) rise from 0 to 1 as that is done."""
+    body = body_of(motion)
+    planted = [foot_contacts(motion, body, leg) for leg in body.legs]
     bend = _Bend(motion, body, extra * shares)
     top = carrier(motion, body)
     whole = bend.carried(top, np.arange(motion.frame_count))
