@@ -102,7 +102,9 @@ class Figure:
     def offsets(self, follower: Follower, setting: Setting, joints_move: bool = True) -> dict[Mesh, Array]:
         """(V, 3) in each mesh's own space. Joints that move carry attachments part of the way."""
         result = {}
-        terms = [(weight, self._offsets(follower, effect)) for effect, weight in setting.weights.items()]
+        terms = [
+            (weight, self.effect_offsets(follower, effect)) for effect, weight in setting.weights.items()
+        ]
         for placed in follower.placed:
             mesh = placed.mesh
             total = result[mesh] = np.zeros((mesh.vertex_count, 3), np.float32)
@@ -111,14 +113,21 @@ class Figure:
                     total += np.float32(weight) * offsets[mesh]
             if (matrices := self._matrices(placed, setting)) is not None:
                 total += follower.posed_offsets(placed, matrices)
-            if self.skeleton and placed.joint and not mesh.skin:
-                joint, to_own = self.skeleton.joints.index(placed.joint), inverse(placed.world)[:3, :3]
-                carried = setting.joint_offsets[joint]
-                if follower.how == "none":
-                    # It ignores the skin, but must not be left behind by its joint.
-                    total += to_own @ self._deformed_joint(joint, setting)
-                total -= to_own @ carried * joints_move
+            if placed.joint and not mesh.skin:
+                total += self.shift(follower, placed, setting, joints_move)
         return result
+
+    def shift(
+        self, follower: Follower, placed: PlacedMesh, setting: Setting, joints_move: bool = True
+    ) -> Array:
+        """(3,) the share of `offsets` that all of an attachment's vertices have."""
+        if not (self.skeleton and placed.joint) or placed.mesh.skin:
+            return np.zeros(3)
+        joint = self.skeleton.joints.index(placed.joint)
+        # One that ignores the skin must not be left behind by its joint.
+        own = self._deformed_joint(joint, setting) if follower.how == "none" else 0
+        shift: Array = inverse(placed.world)[:3, :3] @ (own - setting.joint_offsets[joint] * joints_move)
+        return shift
 
     def own_shapes(self, placed: PlacedMesh, setting: Setting) -> Mesh:
         """The mesh with just the shapes that no slider uses. A larger head has a larger smile."""
@@ -136,7 +145,7 @@ class Figure:
         weights = tuple(
             (effect, self._versions.get(effect), weight)
             for effect, weight in setting.weights.items()
-            if self._offsets(follower, effect)
+            if self.effect_offsets(follower, effect)
         )
         matrices = (self._matrices(placed, setting) for placed in follower.placed)
         joints = [placed.joint for placed in follower.placed if placed.joint] if self.skeleton else []
@@ -167,7 +176,11 @@ class Figure:
     def error(self, cause: str, fix: str) -> TanneryError:
         return TanneryError(cause, self._solution.trace.config.path, fix=fix)
 
-    def _offsets(self, follower: Follower, effect: Deformation) -> dict[Mesh, Array]:
+    def version(self, effect: Deformation) -> Hashable:
+        """It changes with the effect's files."""
+        return self._versions.get(effect)
+
+    def effect_offsets(self, follower: Follower, effect: Deformation) -> dict[Mesh, Array]:
         return follower.offsets(effect, self._versions.get(effect))
 
     def _deformed_joint(self, joint: int, setting: Setting) -> Array:

@@ -51,13 +51,14 @@ class Preview:
 class Workshop:
     """For one thread at a time. Each step keeps its last `capacity` results; a changed file is read again."""
 
-    def __init__(self, capacity: int = 64, store: Store | None = None) -> None:
+    def __init__(self, capacity: int = 64, store: Store | None = None, outfits: int | None = None) -> None:
+        """`outfits` is the capacity for hidden skin, which a crowd of few parts has much of."""
         self._store = store or Store()
         self.shelf = Shelf(capacity)
         # Their own, or a folder of clips would push the parts out for every character of a list.
         self._clips = Shelf(16 * capacity)
         self._coverage = Coverage(self._store)
-        self._covered: Memo[tuple[BySlot, BySlot]] = Memo(capacity)
+        self._covered: Memo[tuple[BySlot, BySlot]] = Memo(outfits or capacity)
         self._followers: Memo[Follower] = Memo(capacity)
         self._shaped: Memo[Asset] = Memo(capacity)
         self._trimmed: Memo[Asset] = Memo(capacity)
@@ -131,13 +132,17 @@ class Workshop:
 
     def live(self, solution: Solution, level: int = 0, hiding: bool = True) -> Live:
         """For dragging sliders. Ask anew after any other change, also to a file."""
+        return Live(*self.fitted(solution, hiding), level)
+
+    def fitted(self, solution: Solution, hiding: bool = True) -> tuple[Figure, list[LivePart]]:
+        """For an engine that shapes and hides as it draws: whole parts, which characters share."""
         whole = self.shelf.parts(solution)
         covered, tucks = self._cover(whole, hiding)
         parts = [
             LivePart(slot, self._follower(part, whole), _hidden(part, covered), tucks.get(slot, {}))
             for slot, part in zip(solution.meshes, whole, strict=True)
         ]
-        return Live(self._figure(solution, whole), parts, level)
+        return self._figure(solution, whole), parts
 
     def skin_offsets(self, solution: Solution) -> Callable[[Mapping[str, float]], dict[Mesh, Array]]:
         """Gives (V, 3) for each whole mesh of the skin at any slider values, without fitting the clothes."""

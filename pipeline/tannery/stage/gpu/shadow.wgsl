@@ -1,0 +1,32 @@
+// Soft shadows on the ground. Each spot of a surface darkens it twice: along the key light, and straight
+// down. The higher the spot, the wider and fainter its patch.
+
+@vertex
+fn vs_main(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    var corners = array<vec2f, 3>(vec2f(-1.733, -1.0), vec2f(1.733, -1.0), vec2f(0.0, 2.0));
+    let corner = corners[index % 3u];
+    let is_contact = index / 3u % 2u == 1u;
+    let it = use_of(instance);
+    let triangle = s_spots[index / 6u * 2u];
+    let point = deformed(it, s_triangles[3u * triangle + index / 6u % 3u]);
+    let area = bitcast<f32>(s_spots[index / 6u * 2u + 1u]) * pow(abs(point.volume), 2.0 / 3.0);
+    let height = max(point.position.y, 0.0);
+    let key = with_camera(KEY_LIGHT);
+    let centre = point.position.xz - select(key.xz / key.y * height, vec2f(0.0), is_contact);
+    var radius = max(1.5 * sqrt(area), 1e-6) + select(0.11, 0.7, is_contact) * height + select(0.0, 0.8 * sqrt(area), is_contact);
+    var depth = area / (radius * radius) * select(0.2, 0.3, is_contact);
+    if (is_hidden(it, triangle) || depth < 0.0015 || u_stdinfo.cam_transform_inv[3].y < 0.0) { radius = 0.0; }
+    let place = centre + corner * radius;
+    var varyings: Varyings;
+    varyings.position = vec4<f32>(to_clip(vec3f(place.x, 0.0, place.y)));
+    varyings.spot = vec3<f32>(corner, depth);
+    return varyings;
+}
+
+@fragment
+fn fs_main(varyings: Varyings) -> FragmentOutput {
+    let falloff = saturate(1.0 - dot(varyings.spot.xy, varyings.spot.xy));
+    var out: FragmentOutput;
+    out.color = vec4f(0.012, 0.014, 0.022, 1.0 - exp(-varyings.spot.z * falloff * falloff));
+    return out;
+}

@@ -1,0 +1,1 @@
+"""What the Stage shows, as arrays. Nothing here needs a GPU."""

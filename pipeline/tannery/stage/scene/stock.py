@@ -1,0 +1,57 @@
+"""One object for each thing that characters can share, for as long as any of them has it."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from tannery.character.following import Follower
+from tannery.character.shelf import Shelf
+from tannery.character.store import Store
+from tannery.character.workshop import Workshop
+from tannery.model import Array, Image, Mesh
+from tannery.project.files import digest
+from tannery.stage.scene.morphs import Morphs
+from tannery.stage.scene.paint import Picture
+from tannery.stage.scene.surface import Surface
+
+Shared = TypeVar("Shared")
+
+_PARTS = 512
+_OUTFITS = 16
+
+
+class Stock:
+    def __init__(self) -> None:
+        self.lock = threading.RLock()  # held by whoever uses the workshop or the shelf
+        self._shared: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+        self.forget()
+
+    def forget(self) -> None:
+        """Lets go of the files that were read."""
+        self.workshop = Workshop(_PARTS, Store.of_user(), _OUTFITS)
+        self.clip_shelf = Shelf(_PARTS)
+
+    def morphs(self, mesh: Mesh, joints: tuple[str, ...], follower: Follower | None) -> Morphs:
+        """A garment has one surface, and other targets on each body that it follows."""
+        surface = self._one((mesh, joints if mesh.skin else ()), lambda: Surface(mesh, joints))
+        return self._one((surface, follower), lambda: Morphs(surface))
+
+    def picture(self, image: Image, is_color: bool) -> Picture:
+        if image.data is None:
+            return Picture(image, is_color)
+        return self._one((digest(image.data), is_color), lambda: Picture(image, is_color))
+
+    def words(self, values: Array) -> Array:
+        values = np.ascontiguousarray(values).view(np.uint32).reshape(-1)
+        return self._one(digest(values.tobytes()), lambda: values)
+
+    def _one(self, key: Hashable, make: Callable[[], Shared]) -> Shared:
+        found: Shared | None = self._shared.get(key)
+        if found is None:
+            found = self._shared[key] = make()
+        return found
