@@ -60,6 +60,7 @@ def run_checks(checkout: Path, toolbox: Toolbox, pytest_arguments: Sequence[str]
     summary.attempt("glTF validator", partial(install_validator, checkout / "tests/validator", machine))
     summary.attempt("git, git-lfs and svn", partial(provide_source_control, toolbox))
     summary.attempt("Gitea", partial(provide_gitea, toolbox))
+    summary.attempt("graphics driver", partial(system_packages.provide_graphics, machine, in_software=True))
 
     def pytest(stage: str, environment: Environment, *selection: str) -> None:
         # The user's arguments may select only another stage's tests.
@@ -72,7 +73,7 @@ def run_checks(checkout: Path, toolbox: Toolbox, pytest_arguments: Sequence[str]
     no_wheel = BLENDER_4.why_unavailable(machine)
     if no_wheel:
         summary.leave_out(f"bpy {BLENDER_4.bpy}", f"{no_wheel}, so the tests that need it will fail")
-    extras = ["test", "lint", "ui"] if no_wheel else ["blender", "test", "lint", "ui"]
+    extras = [*([] if no_wheel else ["blender"]), "test", "lint", "ui", "stage"]
     if _set_up(summary, main, extras):
         for linter in LINTERS:
             summary.attempt(" ".join(linter), partial(_run, main, linter))
@@ -82,14 +83,14 @@ def run_checks(checkout: Path, toolbox: Toolbox, pytest_arguments: Sequence[str]
 
     oldest = Environment(checkout, ".venv-oldest", OLDEST_PYTHON, toolbox)
     stage = f"pytest on Python {OLDEST_PYTHON}, no bpy"
-    if _set_up(summary, oldest, ["test"]):
+    if _set_up(summary, oldest, ["test", "stage"]):
         pytest(stage, oldest, "-m", "not blender")
     else:
         summary.leave_out(stage, "set-up failed")
 
     newest = Environment(checkout, ".venv-bpy5", BLENDER_5.python, toolbox)
     no_wheel = BLENDER_5.why_unavailable(machine)
-    if not no_wheel and _set_up(summary, newest, ["blender", "test"]):
+    if not no_wheel and _set_up(summary, newest, ["blender", "test", "stage"]):
         pytest(_pytest_stage(BLENDER_5), newest, *ONCE_IS_ENOUGH)
     else:
         summary.leave_out(_pytest_stage(BLENDER_5), no_wheel or "set-up failed")

@@ -20,7 +20,7 @@ USAGE = """\
 usage: python install/bootstrap.py demo [DIR] [OPTIONS OF tannery demo]
        python install/bootstrap.py test [PYTEST ARGUMENTS]
 
-Both first install Tannery, Qt and Blender's Python module into .venv in the checkout.
+Both first install Tannery, Qt, pygfx and Blender's Python module into .venv in the checkout.
 
   demo  make a sample project in DIR (default: tannery-demo in the checkout) and run it end to end
   test  run the linters, then the tests in Blender 4.5 and 5.2, and on Python 3.10 without Blender"""
@@ -60,8 +60,12 @@ def run_demo(checkout: Path, toolbox: Toolbox, arguments: Sequence[str]) -> int:
         system_packages.provide_qt_libraries(toolbox.machine)
     except SetupError as error:
         shell.say(f"Note: the demo runs, but 'tannery ui' will not. {error}")
+    try:
+        system_packages.provide_graphics(toolbox.machine, in_software=False)
+    except SetupError as error:
+        shell.say(f"Note: the demo runs, but 'tannery stage' will not. {error}")
     environment = Environment(checkout, ".venv", BLENDER_4.python, toolbox)
-    environment.prepare(["ui"] if no_wheel else ["blender", "ui"])
+    environment.prepare(["ui", "stage"] if no_wheel else ["blender", "ui", "stage"])
     if reason := add_lod_extra(environment, install_compiler=False):
         shell.say(f"Note: {reason}. {STAND_IN}.")
     if all(argument.startswith("-") for argument in arguments):

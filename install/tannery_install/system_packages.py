@@ -73,6 +73,11 @@ _QT_SCREEN_LIBRARIES = (
     ),
 )
 _FONT = _need("a font", "fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu", "dejavu-fonts")
+_VULKAN = _need("libvulkan.so.1", "libvulkan1", "vulkan-loader", "vulkan-icd-loader", "libvulkan1")
+_SOFTWARE_DRIVER = _need(
+    "a software Vulkan driver", "mesa-vulkan-drivers", "mesa-vulkan-drivers", "vulkan-swrast", "libvulkan_lvp"
+)
+_DRIVER_FOLDERS = ("/usr/share/vulkan/icd.d", "/usr/local/share/vulkan/icd.d", "/etc/vulkan/icd.d")
 VISUAL_CPP_RUNTIME = Need("the Visual C++ runtime", {"winget": "Microsoft.VCRedist.2015+.x64"})
 NODE = _need("node", "nodejs", "nodejs", "nodejs", "nodejs-default", "node", "OpenJS.NodeJS.LTS")
 NPM = _need("npm", "npm", "npm", "npm", "npm-default", "node", "OpenJS.NodeJS.LTS")
@@ -110,6 +115,21 @@ def provide_blender_libraries(machine: Machine) -> None:
 def provide_qt_libraries(machine: Machine) -> None:
     if machine.system == "Linux":
         provide(machine, [*unloadable([*LINUX_LIBRARIES, *qt_libraries()]), *([] if has_font() else [_FONT])])
+
+
+def provide_graphics(machine: Machine, in_software: bool) -> None:
+    if machine.system == "Linux":
+        provide(machine, missing_graphics(in_software))
+
+
+def missing_graphics(in_software: bool) -> list[Need]:
+    """On Linux. Tests ask for the software driver, since a card's driver may be there without its card."""
+    has_driver = any(name.startswith("lvp") or not in_software for name in vulkan_drivers())
+    return [*unloadable([_VULKAN]), *([] if has_driver else [_SOFTWARE_DRIVER])]
+
+
+def vulkan_drivers() -> list[str]:
+    return [file.name for folder in _DRIVER_FOLDERS for file in Path(folder).glob("*.json")]
 
 
 def qt_libraries() -> list[Need]:

@@ -7,6 +7,18 @@ from tannery_install.hosts import parts, worker_python
 from tannery_install.hosts.packages import Fetcher
 from tannery_install.hosts.requirements import module_of, requirements, to_fetch
 
+WGPU = """
+import os
+
+class gpu:
+    info = {"device": "Voodoo 2", "adapter_type": "DiscreteGPU", "backend_type": "Vulkan"}
+
+    def request_adapter_sync(power_preference):
+        if "NO_ADAPTER" in os.environ:
+            raise RuntimeError("no adapter")
+        return gpu
+"""
+
 
 @pytest.fixture
 def artist(tmp_path, monkeypatch):
@@ -27,6 +39,9 @@ def fetched(artist, monkeypatch):
                 (folder / name / "__init__.py").write_text(f"__version__ = '99'\nFOR = '{python}'\n")
         if any(line.startswith("bpy") for line in needed):
             (folder / "bpy.py").write_text("class app:\n    version_string = '4.5.0'\n")
+        if any(line.startswith("pygfx") for line in needed):
+            (folder / "pygfx.py").write_text("__version__ = '99'\n")
+            (folder / "wgpu.py").write_text(WGPU)
 
     def put_python(folder, platform, _fetcher, _is_for_share):
         if platform.is_here:
@@ -36,6 +51,7 @@ def fetched(artist, monkeypatch):
             worker_python.program_in(folder, platform).touch()
 
     monkeypatch.setattr(system_packages, "qt_libraries", list)
+    monkeypatch.setattr(system_packages, "missing_graphics", lambda in_software: [])
     monkeypatch.setattr(Fetcher, "fetch", fetch)
     monkeypatch.setattr(worker_python, "put_python", put_python)
     monkeypatch.setattr(worker_python, "VERSION", PYTHON)

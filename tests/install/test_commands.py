@@ -69,7 +69,7 @@ def test_a_failed_demo_fails_the_command(record, tmp_path):
 def test_without_a_wheel_the_demo_turns_to_an_installed_blender(record, tmp_path, capsys):
     record.machine = Machine("Linux", "arm64", (2, 36))
     assert commands.main(["demo"], tmp_path) == 0
-    assert record.extras == {".venv": ["ui"]}
+    assert record.extras == {".venv": ["ui", "stage"]}
     assert "TANNERY_BLENDER" in capsys.readouterr().out
 
 
@@ -134,7 +134,10 @@ def test_gitea_comes_from_conda_forge_alone_and_only_once(tmp_path, monkeypatch)
 def test_an_intel_mac_is_told_that_it_has_no_blender_5(record, tmp_path, capsys):
     record.machine = Machine("macOS", "x86_64")
     assert commands.main(["test"], tmp_path) == 0
-    assert record.extras == {".venv": ["blender", "test", "lint", "ui"], ".venv-oldest": ["test"]}
+    assert record.extras == {
+        ".venv": ["blender", "test", "lint", "ui", "stage"],
+        ".venv-oldest": ["test", "stage"],
+    }
     assert "bpy 5.2 has no wheel for macOS on x86_64" in capsys.readouterr().out
 
 

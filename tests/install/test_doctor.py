@@ -29,7 +29,7 @@ def bundled(artist, cli):
 def test_a_damaged_installation_is_named_and_repaired(artist, cli, bundled):
     report = cli("doctor").stdout
     assert f"Maya {RELEASE}: Found" in report and "is current" in report and "bpy 4.5.0" in report
-    assert "Errors: 0, warnings: 0." in report
+    assert "draws on Voodoo 2" in report and "Errors: 0, warnings: 0." in report
     shutil.rmtree(next(artist.store.parts.glob("packages-*/scipy")))
     next(artist.store.parts.glob("own-worker-*/**/bpy.py")).unlink()
     (artist.modules / "tannery.mod").unlink()
@@ -123,6 +123,17 @@ def test_qt_that_is_missing_or_lacks_a_library(monkeypatch):
     monkeypatch.setattr(system_packages, "qt_libraries", lambda: [system_packages.Need("libNone.so.1", {})])
     assert judged(version="6.8").startswith("error: The windows need libNone.so.1. Install that with")
     assert judged(error="ModuleNotFoundError: PySide6").endswith("PySide6). Install again.")
+
+
+def test_only_the_worker_gets_the_stage_and_a_missing_driver_is_explained(artist, cli, fetched, monkeypatch):
+    cli("install", "maya", "--release", RELEASE)
+    assert [any("pygfx" in line for line in needed) for *_, needed in fetched] == [False, True]
+    monkeypatch.setenv("NO_ADAPTER", "1")
+    driver = system_packages.Need("a driver", dict.fromkeys(system_packages.LINUX_MANAGERS, "mesa-vulkan"))
+    monkeypatch.setattr(system_packages, "missing_graphics", lambda in_software: [driver])
+    [problem] = problems(cli)
+    assert "no graphics driver to draw with (RuntimeError: no adapter)" in problem
+    assert "mesa-vulkan" in problem or sys.platform != "linux"
 
 
 def test_a_project_that_does_not_exist_is_an_error(artist, cli, monkeypatch):

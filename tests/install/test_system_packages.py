@@ -76,6 +76,24 @@ def test_qt_gets_its_libraries_and_a_font(system, monkeypatch, display, for_a_sc
     assert line.endswith(f"--no-install-recommends libegl1{for_a_screen} fonts-dejavu-core")
 
 
+@pytest.mark.parametrize(
+    ("drivers", "in_software", "packages"),
+    [
+        ([], False, "libvulkan1 mesa-vulkan-drivers"),
+        (["nvidia_icd.json"], False, "libvulkan1"),
+        (["nvidia_icd.json"], True, "libvulkan1 mesa-vulkan-drivers"),
+        (["lvp_icd.x86_64.json"], True, "libvulkan1"),
+    ],
+)
+def test_an_artist_needs_any_vulkan_driver_and_the_tests_the_software_one(
+    system, monkeypatch, drivers, in_software, packages
+):
+    system.missing_libraries = {"libvulkan.so.1"}
+    monkeypatch.setattr(system_packages, "vulkan_drivers", lambda: drivers)
+    line = printed_lines(system_packages.provide_graphics, LINUX, in_software)[-1]
+    assert line.endswith(f"--no-install-recommends {packages}")
+
+
 def test_a_failed_install_prints_the_lines(system):
     system.is_root, system.exit_code = True, 100
     assert printed_lines(provide_blender_libraries, LINUX) == ["apt-get update", APT_INSTALL]

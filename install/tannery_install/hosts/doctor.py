@@ -17,6 +17,7 @@ from tannery.project.worker import BLENDER_VARIABLE, WORKER_VARIABLE, find_worke
 from tannery_install.hosts import programs, releases, worker_python
 from tannery_install.hosts.findings import QT, Finding, module_findings, modules_to_probe, qt_finding
 from tannery_install.hosts.host_checks import HostCheck
+from tannery_install.hosts.stage_check import stage_finding
 
 _CLIENTS = {"Perforce": ("p4",), "Git LFS": ("git", "git-lfs"), "Subversion": ("svn",)}
 
@@ -42,13 +43,18 @@ def _guarded(topic: str, check: Callable[[], Iterator[Finding]]) -> Iterator[Fin
 
 def _workers(installed: list[Path]) -> Iterator[Finding]:
     if named := find_worker():
-        fix = f"Install Tannery's 'blender' and 'ui' extras into it, or unset {WORKER_VARIABLE}."
+        fix = f"Install Tannery's 'blender', 'ui' and 'stage' extras into it, or unset {WORKER_VARIABLE}."
         yield from _worker(Path(named.program).absolute(), fix)
         return
     for program in installed:
         yield from _worker(program, "Install again; for a share, ask whoever keeps it.")
     if not installed:
-        bpy = programs.probe(Path(sys.executable), ["bpy"])["modules"]["bpy"]
+        modules = programs.probe(Path(sys.executable), ["bpy", "wgpu"])["modules"]
+        bpy = modules["bpy"]
+        if "error" in modules["wgpu"]:
+            yield Finding("Stage", "ok", "It is not installed. The worker has it, as does the 'stage' extra.")
+        else:
+            yield stage_finding(Path(sys.executable), "Install Tannery's 'stage' extra again.")
         application = next(
             iter(filter(None, [os.environ.get(BLENDER_VARIABLE), *installed_blenders()])), None
         )
@@ -70,8 +76,9 @@ def _worker(program: Path, fix: str) -> Iterator[Finding]:
         yield Finding("Worker", "error", f"{program}: {error.cause}.", fix)
         return
     yield from module_findings("Worker", facts, None, fix)
-    # Only `tannery ui` needs it there.
+    # Only `tannery ui` and the Stage need it there.
     yield qt_finding("Worker", facts, "warning", fix)
+    yield stage_finding(program, fix, worker_environment())
     bpy = facts["modules"]["bpy"]
     if "error" not in bpy:
         yield Finding("Worker", "ok", f"{program} has Python {facts['python']} and bpy {bpy['version']}.")

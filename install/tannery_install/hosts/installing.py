@@ -180,11 +180,13 @@ def _describe(store: Store, receipt: Receipt, report: Installation) -> None:
 
 
 def _hook_up(store: Store, receipt: Receipt, found: list[Application], report: Installation) -> None:
-    for who, needs, applies in (
-        ("The worker's bpy needs", system_packages.LINUX_LIBRARIES, receipt.worker),
-        ("Tannery's windows need", system_packages.qt_libraries(), report.host == "blender"),
+    unloadable, qt = system_packages.unloadable, system_packages.qt_libraries()
+    for who, find_missing, applies in (
+        ("The worker's bpy needs", lambda: unloadable(system_packages.LINUX_LIBRARIES), receipt.worker),
+        ("Tannery's windows need", lambda: unloadable(qt), report.host == "blender" or receipt.worker),
+        ("The Stage needs", lambda: system_packages.missing_graphics(in_software=False), receipt.worker),
     ):
-        if applies and report.platform == "linux" and (missing := system_packages.unloadable(needs)):
+        if applies and report.platform == "linux" and (missing := find_missing()):
             names = ", ".join(need.name for need in missing)
             report.notes.append(f"{who} {names}. {system_packages.advice(this_machine(), missing)}")
     if report.host != "blender":

@@ -67,7 +67,7 @@ class PartMaker:
     def _worker(self) -> str | None:
         python = worker_python.VERSION
         needed, builder = (
-            to_fetch(python, self.platform, "blender", "ui"),
+            to_fetch(python, self.platform, "blender", "ui", "stage"),
             meshoptimizer_builder(python, self.platform),
         )
         name = self._name("worker" if self.is_for_share else "own-worker", needed, python, builder)

@@ -55,13 +55,15 @@ def probe(
     modules: Sequence[str] = (),
     *,
     is_blender: bool = False,
+    graphics: bool = False,
     hook: Path | None = None,
     environment: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
     """The answer of files/probe.py, after it has run the `hook` script."""
     with tempfile.TemporaryDirectory(prefix="tannery-", ignore_cleanup_errors=True) as folder:
         request, answer = Path(folder, "request.json"), Path(folder, "answer.json")
-        request.write_text(json.dumps({"modules": modules, "hook": hook, "answer": answer}, default=str))
+        asked = {"modules": modules, "graphics": graphics, "hook": hook, "answer": answer}
+        request.write_text(json.dumps(asked, default=str))
         # With the artist's preferences, since they say which extensions are enabled.
         options = ("--background", "--python") if is_blender else ()
         ended = run([program, *options, FILES / "probe.py", "--", request], environment, HOST_SECONDS)

@@ -23,6 +23,15 @@ def _module(name: str) -> dict[str, str]:
     return {"file": str(getattr(package, "__file__", "")), "version": str(version)}
 
 
+def _graphics() -> dict[str, str]:
+    try:
+        wgpu = importlib.import_module("wgpu")
+        info = wgpu.gpu.request_adapter_sync(power_preference="high-performance").info
+        return {key: str(info[key]) for key in ("device", "adapter_type", "backend_type")}
+    except Exception as error:
+        return {"error": f"{type(error).__name__}: {error}".strip().splitlines()[0]}
+
+
 def _blender(bpy: Any) -> dict[str, Any]:
     facts: dict[str, Any] = {"release": "{}.{}".format(*bpy.app.version), "extensions": []}
     if bpy.app.version >= (4, 2):
@@ -50,4 +59,6 @@ if __name__ == "__main__":
             runpy.run_path(request["hook"], run_name="__main__")
     answer["complaints"] = complaints.getvalue().strip()
     answer["modules"] = {name: _module(name) for name in request["modules"]}
+    if request["graphics"]:
+        answer["graphics"] = _graphics()
     Path(request["answer"]).write_text(json.dumps(answer), "ascii")
