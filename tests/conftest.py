@@ -38,6 +38,8 @@ def wardrobe(data, tmp_path_factory):
 def private_cache(tmp_path_factory):
     os.environ["TANNERY_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["TANNERY_PREFERENCES"] = str(tmp_path_factory.mktemp("preferences") / "ui.json")
+    os.environ["TANNERY_LINK_FOLDER"] = str(tmp_path_factory.mktemp("link") / "link")
+    os.environ["TANNERY_LINK"] = "off"
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import bpy
 from tannery.errors import TanneryError
 from tannery.ui import menu_layout, registry, require_qt
 from tannery.ui.registry import Command
-from tannery_blender import icons
+from tannery_blender import icons, linking
 
 _IMPORTS = ("import_assets", "load_dna", "apply_take")
 _EXPORTS = ("export_selected", "save_as", "build", "save_rig_motion")
@@ -106,6 +106,7 @@ def register() -> None:
     registry.on_change.append(_refresh)
     for module in filter(None, map(sys.modules.get, _LISTENERS)):
         module.listen()
+    linking.listen()
 
 
 @atexit.register
@@ -115,6 +116,7 @@ def unregister() -> None:
         return
     for module in filter(None, map(sys.modules.get, _LISTENERS)):
         module.stop_listening()
+    linking.stop_listening()
     registry.on_change.remove(_refresh)
     for menu, draw in _ADDITIONS.items():
         getattr(_types, menu).remove(draw)

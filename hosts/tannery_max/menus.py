@@ -7,7 +7,7 @@ import uuid
 import pymxs
 from pymxs import runtime as rt
 
-from tannery.ui import menu_layout, registry
+from tannery.ui import linking, menu_layout, registry
 from tannery.ui.guarding import reporting
 from tannery_max import macros, main_thread
 
@@ -24,6 +24,7 @@ def register() -> None:
     if _build_when_idle not in registry.on_change:
         registry.on_change.append(_build_when_idle)
     _build_when_idle()
+    linking.start(f"3ds Max {int(rt.maxVersion()[7])}", lambda: main_thread.defer(linking.serve))
 
 
 def _build_when_idle() -> None:

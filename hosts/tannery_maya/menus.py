@@ -1,11 +1,11 @@
-"""Tannery's menu and shelf in Maya."""
+"""Tannery's menu and shelf in Maya, and the start of its live link."""
 
 from __future__ import annotations
 
 from typing import cast
 
 from maya import cmds, mel, utils
-from tannery.ui import glyphs, menu_layout, registry
+from tannery.ui import glyphs, linking, menu_layout, registry
 from tannery.ui.guarding import reporting
 
 MENU = "TanneryMenu"
@@ -21,6 +21,7 @@ def register() -> None:
     if _build_when_idle not in registry.on_change:
         registry.on_change.append(_build_when_idle)
     _build_when_idle()
+    linking.start(f"Maya {cmds.about(version=True)}", lambda: utils.executeDeferred(linking.serve))
 
 
 def _build_when_idle() -> None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     )
     from tannery.console.characters import load_dna
     from tannery.console.items import make_items, move_file, where_used
+    from tannery.console.linking import serve_link
     from tannery.console.lists import generate_dnas, list_dnas, spawn_dna
     from tannery.console.lods import generate_lods, selected_lods, set_lod_distances, show_lod
     from tannery.console.proofs import prove
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 # Lightest first: a name is looked for in each in turn.
 _CONSOLE_MODULES = (
     "session",
+    "linking",
     "assets",
     "lods",
     "source_control",
@@ -79,6 +81,7 @@ __all__ = [
     "saved_versions",
     "selected_lods",
     "selftest",
+    "serve_link",
     "set_lod_distances",
     "show",
     "show_lod",

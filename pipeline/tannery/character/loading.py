@@ -91,6 +91,18 @@ def load_solution(
     return [path for path in wanted if scene.asset_at(path)]
 
 
+def loaded_character(scene: Scene) -> tuple[Path | None, list[SceneAsset]]:
+    """The file of the DNA that was loaded last, and its parts, for as long as the scene has any."""
+    if not _last or _last.host is not scene.host:
+        return None, []
+    wanted = dict.fromkeys(mesh.path for mesh in _last.solution.meshes.values())
+    parts = [asset for path in wanted if (asset := scene.asset_at(path))]
+    is_there = any(
+        scene.records[node].from_dna for part in parts for node in part.nodes if node in scene.records
+    )
+    return (_last.solution.trace.item.path, parts) if is_there else (None, [])
+
+
 def _only_sliders_moved(last: _Loaded, scene: Scene, solution: Solution, neutral: bool) -> bool:
     """Then no mesh has to be read. The same DNA again is no such case, so that it puts anything right."""
     # An archetype's slider also sets the opacity of its layers.

@@ -36,6 +36,16 @@ COMMANDS = (
         needs_host=False,
     ),
     Command(
+        "stage",
+        "Stage",
+        "See the project's characters as a game shows them, and shape them by hand",
+        "drama_masks",
+        "Tools",
+        "stage:stage",
+        on_shelf=True,
+        needs_host=False,
+    ),
+    Command(
         "import_assets",
         "Import Assets...",
         "Bring Gamex files into the scene, or update them",
@@ -51,6 +61,15 @@ COMMANDS = (
         "tray_arrow_up",
         "Assets",
         "assets:export_selected",
+        on_shelf=True,
+    ),
+    Command(
+        "show_in_stage",
+        "Show in Stage",
+        "Show the selected assets, or the loaded DNA, in the Stage",
+        "monitor_share",
+        "Assets",
+        "stage:show_in_stage",
         on_shelf=True,
     ),
     Command(
@@ -345,6 +364,15 @@ COMMANDS = (
         "Project",
         "moving:move_file",
         needs_host=False,
+    ),
+    Command(
+        "live_link",
+        "Live Link...",
+        "Choose whether the Stage may open files in this program",
+        "link_variant",
+        "Project",
+        "stage:live_link",
+        needs_project=False,
     ),
     Command(
         "notifications",

@@ -22,9 +22,12 @@ def switch_to(folder: Path) -> bool:
 
     if not all(window.may_close() for window in open_windows.values()):
         return False
-    root = session.open_project(folder)
-    preferences.put("projects", [str(each) for each in dict.fromkeys([root, *recent()])][:_MOST_RECENT])
+    remember(session.open_project(folder))
     return True
+
+
+def remember(root: Path) -> None:
+    preferences.put("projects", [str(each) for each in dict.fromkeys([root, *recent()])][:_MOST_RECENT])
 
 
 def reopen_last() -> bool:

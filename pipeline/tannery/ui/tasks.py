@@ -53,10 +53,13 @@ class Task(QObject):
     def cancel(self) -> None:
         self.is_cancelled = True
 
-    def progress(self, done: int, total: int, label: str = "") -> None:
-        """Raises Cancelled, so call it only where the work may stop."""
+    def stop_if_cancelled(self) -> None:
         if self.is_cancelled:
             raise Cancelled
+
+    def progress(self, done: int, total: int, label: str = "") -> None:
+        """Raises Cancelled, so call it only where the work may stop."""
+        self.stop_if_cancelled()
         if done == total or time.monotonic() - self._reported > _SECONDS_BETWEEN_REPORTS:
             self._reported = time.monotonic()
             self.progressed.emit(label or self.label, done, total)
