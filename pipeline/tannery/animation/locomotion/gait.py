@@ -40,7 +40,7 @@ class Mark:
     take: Motion
     frame: int
     support: int | None  # the leg that it is on; None for standing
-    spot: complex  # of that foot, or else under the hips
+    spot: complex  # of that foot's toe, or else under the hips
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,7 +194,8 @@ def _marks(take: Motion, body: Humanoid, size: float) -> list[Mark]:
             gaps = np.abs(other[frames, 2] - (ankle[frames, 2] if middle_z is None else middle_z))
             if len(frames) and gaps.min() < 0.35 * size:
                 frame = int(frames[gaps.argmin()])
-                marks.append(Mark(take, frame, support, complex(on_ground(ankle[frame]))))
+                toe = positions[frame, body.legs[support].sole[-1]]
+                marks.append(Mark(take, frame, support, complex(on_ground(toe))))
     return sorted(marks, key=lambda mark: mark.frame)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +10,7 @@ import numpy as np
 from tannery.animation.adjustment import adjust
 from tannery.animation.curve_blend import progress
 from tannery.animation.edits.turning import bent
+from tannery.animation.humanoid import Humanoid, ancestors
 from tannery.animation.locomotion.gait import Gait, Mark, Step
 from tannery.animation.locomotion.generated import FPS
 from tannery.animation.locomotion.splicing import (
@@ -18,15 +18,16 @@ from tannery.animation.locomotion.splicing import (
     chained,
     cross_faded,
     fade_shares,
-    in_space,
     on_ground,
     on_hips,
 )
+from tannery.animation.locomotion.straight import straight
 from tannery.animation.motion import Motion
 from tannery.animation.placing import moved, placed
 from tannery.animation.rotations import eased, smoothed
 from tannery.animation.runtime import Place
 from tannery.errors import TanneryError
+from tannery.geometry.transforms import slerp
 from tannery.model import Array
 
 FURTHEST = 200.0  # metres
@@ -39,6 +40,7 @@ _TURN_COST = 0.1  # for a radian
 _WRONG_FOOT_COST = 0.3  # for a radian of turn that starts with a step across the other leg
 _MOST_MISS = 0.1  # metres for each step; beyond that, a runner stops first
 _OPENING_STEPS = 4
+_ARM_SECONDS = 0.45
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def run_from(gait: Gait, pose: Motion, goal: Place) -> Run:
     motion = moved(motion, body, here * [1, 0, 1], heading, np.zeros(3))
     # The pose is left behind in the first steps.
     settled = joins[2].frame if len(joins) > 2 else motion.frame_count - 1
-    head = adjust(motion.frames(slice(settled + 1)), {0: pose}).motion
+    head = adjust(_eased_from(pose, motion.frames(slice(settled + 1)), gait.body), {0: pose}).motion
     motion = chained([head, motion.frames(slice(settled + 1, None))])
     return _arriving(gait, motion, 0, goal, route, _later(joins, 0, heading))
 
@@ -88,10 +90,14 @@ def redirect(gait: Gait, run: Run, frame: int, goal: Place) -> Run:
     join = next((each for each in run.joins if FADE <= each.frame < run.motion.frame_count - FADE), None)
     if join:
         assert join.mark.support is not None
-        foot = run.motion.world.positions[join.frame, gait.body.legs[join.mark.support].end]
+        foot = run.motion.world.positions[join.frame, gait.body.legs[join.mark.support].sole[-1]]
         way = _way(complex(on_ground(foot)), join.heading, goal)
         route = _route(gait, join.mark, [], way)
-        if route and abs(route.miss) < _MOST_MISS * gait.size * (len(route.steps) - 1):
+        if (
+            route
+            and len(route.steps) > 1
+            and abs(route.miss) < _MOST_MISS * gait.size * (len(route.steps) - 1)
+        ):
             onward = _taken_over(gait, run, join, route, way)
             return _arriving(gait, onward.motion, join.frame + FADE, goal, route, onward.joins)
         if steps := gait.stop_after(join.mark, 0, 0.1):
@@ -100,6 +106,16 @@ def redirect(gait: Gait, run: Run, frame: int, goal: Place) -> Run:
     stopped = run.motion.frame_count - 1
     motion = chained([run.motion.frames(slice(stopped)), rest.motion])
     return replace(rest, motion=motion, joins=(*run.joins, *_later(rest.joins, stopped, 0)))
+
+
+def _eased_from(pose: Motion, motion: Motion, body: Humanoid) -> Motion:
+    """Arms need no step to hide in, so they leave the pose at once."""
+    tops = {arm.upper if arm.clavicle is None else arm.clavicle for arm in body.arms}
+    arms = [joint for joint in range(len(pose.skeleton.joints)) if tops & {*ancestors(pose.skeleton, joint)}]
+    shares = eased(np.arange(motion.frame_count) / min(_ARM_SECONDS * FPS, motion.frame_count - 1))
+    rotations = motion.rotations.copy()
+    rotations[:, arms] = slerp(pose.rotations[:, arms], rotations[:, arms], shares[:, None, None])
+    return replace(motion, rotations=rotations)
 
 
 def _way(spot: complex, heading: float, goal: Place) -> complex:
@@ -167,7 +183,7 @@ def _ends(moves: Array, turns: Array) -> Array:
 
 def _steered(gait: Gait, route: _Route, way: complex | None, lead: int) -> tuple[Motion, list[Join]]:
     """From the origin along +Z and round the bend, with `lead` frames before its first step."""
-    motion, steps = _straight(gait, route.steps, lead), route.steps
+    motion, steps = straight(gait, route.steps, lead), route.steps
     frames = lead + np.r_[0, np.cumsum([step.frames for step in steps])]
     turns = np.zeros(motion.frame_count)
     if way is not None:
@@ -184,49 +200,10 @@ def _steered(gait: Gait, route: _Route, way: complex | None, lead: int) -> tuple
     return motion, [Join(at, mark, float(turns[at])) for at, mark in marks if mark.support is not None]
 
 
-def _straight(gait: Gait, steps: Sequence[Step], lead: int) -> Motion:
-    """The steps end to end, from the origin. Where two takes meet, both have the same foot on one spot."""
-    body, spot = gait.body, 0j
-    stretches: list[tuple[Mark, Mark]] = []
-    for step in steps:
-        goes_on = stretches and stretches[-1][1] is step.start
-        stretches.append((stretches.pop()[0] if goes_on else step.start, step.end))
-    count = lead + sum(step.frames for step in steps) + 1
-    # Every frame is a blend of two layers, on which the stretches lie by turns.
-    layers: tuple[list[Motion], list[Motion]] = ([], [])
-    joins = lead + np.cumsum([end.frame - start.frame for start, end in stretches])
-    edges = np.r_[0, 0, joins[:-1], count, count]
-    middles = (edges[1:] + edges[:-1]) // 2
-    for index, (start, end) in enumerate(stretches):
-        first, last = middles[index] * (index > 1), middles[index + 2] if index < len(joins) - 2 else count
-        own = np.arange(first, last) - joins[index] + end.frame
-        piece = start.take.frames(np.clip(own, 0, start.take.frame_count - 1))
-        layers[index % 2].append(_shifted(gait, piece, spot - start.spot))
-        spot += end.spot - start.spot
-    if len(stretches) == 1:
-        return layers[0][0]
-    shares = np.zeros(count)
-    for index, (join, room) in enumerate(zip(joins, _fade_room(edges[1:-1]), strict=False)):
-        shares += (-1) ** index * eased((np.arange(count) - join + room) / (2 * room))
-    return cross_faded(chained(layers[0]), chained(layers[1]), body, shares)
-
-
-def _fade_room(edges: Array) -> list[int]:
-    """The frames to either side of each inner edge that its fade may take."""
-    return [min(FADE, before // 2, after // 2) for before, after in itertools.pairwise(np.diff(edges))]
-
-
-def _shifted(gait: Gait, motion: Motion, by: complex) -> Motion:
-    """With no forward kinematics, since what the hips hang from is at rest."""
-    translations = motion.translations.copy()
-    translations[:, gait.body.hips] += gait.to_hips @ in_space(by)
-    return replace(motion, translations=translations)
-
-
 def _taken_over(gait: Gait, run: Run, join: Join, route: _Route, way: complex | None) -> Run:
     assert join.mark.support is not None
     onward, joins = _steered(gait, route, way, FADE)
-    foot = gait.body.legs[join.mark.support].end
+    foot = gait.body.legs[join.mark.support].sole[-1]
     theirs, ours = run.motion.world.positions[join.frame, foot], onward.world.positions[FADE, foot]
     onward = moved(onward, gait.body, (theirs - ours) * [1, 0, 1], join.heading, ours)
     first, shares = join.frame - FADE, fade_shares()
@@ -250,5 +227,15 @@ def _arriving(
     left = abs(complex(goal.z, goal.x) - complex(on_ground(end.world.positions[0, body.hips])))
     takes = tuple(dict.fromkeys(step.start.take.name for step in route.steps))
     return Run(
-        replace(chained([motion.frames(slice(first)), adjusted]), name="Run"), tuple(joins), takes, left
+        replace(chained([motion.frames(slice(first)), _coming_to_rest(adjusted)]), name="Run"),
+        tuple(joins),
+        takes,
+        left,
     )
+
+
+def _coming_to_rest(motion: Motion) -> Motion:
+    """Its last frames slow down to nothing, since an actor's arms swing on after the feet have stopped."""
+    last = motion.frame_count - 1
+    slowing = last - FADE * np.linspace(1, 0, 2 * FADE + 1) ** 2
+    return chained([motion.frames(slice(last - FADE)), motion.at(slowing)])
