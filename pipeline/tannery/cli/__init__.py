@@ -16,6 +16,7 @@ from tannery.cli import (
     automator_commands,
     character_commands,
     dmap_commands,
+    hotspot_commands,
     install_commands,
     item_commands,
     list_commands,
@@ -25,6 +26,7 @@ from tannery.cli import (
     random_commands,
     shader_commands,
     source_control_commands,
+    stage_commands,
     ui_commands,
 )
 from tannery.errors import TanneryError, file_error
@@ -57,6 +59,7 @@ for module in (
     automator_commands,
     character_commands,
     dmap_commands,
+    hotspot_commands,
     install_commands,
     item_commands,
     list_commands,
@@ -66,6 +69,7 @@ for module in (
     random_commands,
     shader_commands,
     source_control_commands,
+    stage_commands,
     ui_commands,
 ):
     for command in vars(module).values():

@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import functools
+import os
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tannery.errors import TanneryError
 
@@ -32,6 +36,21 @@ def require_gpu() -> None:
         fix = "Install Tannery's 'stage' extra: in its folder, run pip install \".[stage]\""
         raise TanneryError(f"the Stage needs pygfx, which cannot be loaded ({error})", fix=fix) from error
     try:
-        get_shared()
+        with _runtime_folder():
+            get_shared()
     except Exception as error:
         raise TanneryError("the Stage found no graphics driver", fix=driver_advice(sys.platform)) from error
+
+
+@contextmanager
+def _runtime_folder() -> Iterator[None]:
+    """Without one, as on a build server, Mesa prints errors while it looks for a display."""
+    if sys.platform != "linux" or "XDG_RUNTIME_DIR" in os.environ:
+        yield
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_RUNTIME_DIR"] = folder
+        try:
+            yield
+        finally:
+            del os.environ["XDG_RUNTIME_DIR"]

@@ -29,7 +29,7 @@ fn fs_main(varyings: Varyings) -> FragmentOutput {
         for (var at = 0; at < i32(u_material.ring_count); at++) {
             let ring = load_s_rings(at);
             let outward = place - ring.xy;
-            let blur = length(normalize(outward) * pixel);
+            let blur = min(length(normalize(outward) * pixel), 0.3 * ring.z);
             let line = saturate((0.025 * ring.z - abs(length(outward) - ring.z)) / blur + 0.7);
             color = mix(color, vec3f(1.0, 0.5, 0.08), max(line, 0.04 * step(length(outward), ring.z)));
         }

@@ -46,7 +46,8 @@ class Painter:
         self._renderer.render(self._scene, self._camera)
 
     def pixels(self) -> Array:
-        return np.asarray(self._canvas.draw())
+        is_offscreen = isinstance(self._canvas, RenderCanvas)
+        return np.asarray(self._canvas.draw() if is_offscreen else self._renderer.snapshot())
 
     def _aim(self, camera: Camera) -> None:
         matrix = np.eye(4)

@@ -13,9 +13,10 @@ fn vs_main(@builtin(vertex_index) index: u32, @builtin(instance_index) instance:
     let height = max(point.position.y, 0.0);
     let key = with_camera(KEY_LIGHT);
     let centre = point.position.xz - select(key.xz / key.y * height, vec2f(0.0), is_contact);
-    var radius = max(1.5 * sqrt(area), 1e-6) + select(0.11, 0.7, is_contact) * height + select(0.0, 0.8 * sqrt(area), is_contact);
-    var depth = area / (radius * radius) * select(0.2, 0.3, is_contact);
-    if (is_hidden(it, triangle) || depth < 0.0015 || u_stdinfo.cam_transform_inv[3].y < 0.0) { radius = 0.0; }
+    let spacing = max(sqrt(area), 1e-6);
+    var radius = select(1.6 * spacing + 0.09 * height, 3.0 * spacing + 0.9 * height, is_contact);
+    var depth = area / (radius * radius) * select(0.3, 0.55, is_contact);
+    if (is_hidden(it, triangle) || depth < 0.003 || u_stdinfo.cam_transform_inv[3].y < 0.0) { radius = 0.0; }
     let place = centre + corner * radius;
     var varyings: Varyings;
     varyings.position = vec4<f32>(to_clip(vec3f(place.x, 0.0, place.y)));
