@@ -10,6 +10,8 @@ from pathlib import Path
 from tannery import gamex
 from tannery.assets.file_cache import FileCache
 from tannery.assets.validation import validate
+from tannery.character.hotspots.checking import hotspot_problems
+from tannery.character.hotspots.regions import SUFFIX as HOTSPOTS_SUFFIX
 from tannery.character.overrides import override_problem
 from tannery.character.picture_checking import config_picture_problems, item_picture_problems
 from tannery.character.slider_checking import layer_problems, slider_problems
@@ -37,7 +39,7 @@ def files_to_check(path: Path) -> list[Path]:
 
     return [
         *([root / PROJECT_FILE] if root else []),
-        *filter(is_ours, files_in(path, (gamex.SUFFIX, ".wsk", SUFFIX))),
+        *filter(is_ours, files_in(path, (gamex.SUFFIX, ".wsk", SUFFIX, HOTSPOTS_SUFFIX))),
     ]
 
 
@@ -56,17 +58,22 @@ class Checker:
                 return []
             if path.suffix.lower() == ".wsk":
                 return list(self._check_wolfskin(path, project, text))
+            if path.name.lower().endswith(HOTSPOTS_SUFFIX):
+                return hotspot_problems(self._library(path, project), path, self._asset_or_none)
             if path.suffix.lower() == SUFFIX:
                 return [Problem(*problem) for problem in shader_problems(path)]
             return list(_check_asset(self._files.read_bound(path), project))
         except Exception as error:
             return [Problem("error", as_tannery_error(error, path, "checked"))]
 
-    def _check_wolfskin(self, path: Path, project: Project, text: str | None) -> Iterator[Problem]:
+    def _library(self, path: Path, project: Project) -> Library:
         root = project.root
         if root not in self._libraries:
             self._libraries[root] = Library(project if project_folder(path) else require_project(path))
-        library = self._libraries[root]
+        return self._libraries[root]
+
+    def _check_wolfskin(self, path: Path, project: Project, text: str | None) -> Iterator[Problem]:
+        library = self._library(path, project)
         yield from library.check(path, text)
         for override in item_overrides(library, path, text):
             materials = self._materials_of(override.mesh)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tannery import gamex
 from tannery.automator import job
+from tannery.character.hotspots.regions import SUFFIX as HOTSPOTS_SUFFIX
 from tannery.errors import TanneryError
 from tannery.project import paths
 from tannery.project.project import PROJECT_FILE
@@ -20,6 +21,7 @@ from tannery.wolfskin.catalog import SUFFIX as WOLFSKIN_SUFFIX
 
 _READERS: dict[str, Callable[[Path, Relocation], Linked]] = {
     WOLFSKIN_SUFFIX: wolfskin_links,
+    HOTSPOTS_SUFFIX: wolfskin_links,
     gamex.SUFFIX: asset_links,
     job.SUFFIX: job_links,
     SHADER_SUFFIX: shader_links,

@@ -1,4 +1,4 @@
-"""The paths in Wolfskin files and in shader graphs. Only the attributes concerned change."""
+"""The paths in Wolfskin files, hotspots and shader graphs. Only the attributes concerned change."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from tannery.wolfskin.xml_tree import Node, parse_xml
 
 _PATH_ATTRIBUTES = (
     *("config", "item", "mesh", "generator", "defaultFolder"),
-    *("map", "robe", "texture", "mask", "skinMask"),
+    *("map", "robe", "texture", "mask", "skinMask", "highlight"),
 )
 _VALUE_TAGS = ("Value", "Override")
 

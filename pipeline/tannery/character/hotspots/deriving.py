@@ -21,18 +21,23 @@ from tannery.model import Array
 class _Grain:
     least: float  # of the skin's area: the footprints that get regions
     most: float
-    alike: float  # footprints with this cosine share one
+    small_alike: float  # footprints with this cosine share one
+    large_alike: float
 
 
 _GRAINS: dict[Level, _Grain] = {
-    "top": _Grain(0.015, np.inf, 0.8),
-    "macro": _Grain(0, 0.2, 0.55),
-    "micro": _Grain(0, 0.03, 0.9),
+    "top": _Grain(0.03, np.inf, 0.6, 0.6),
+    "macro": _Grain(0, 0.25, 0.45, 0.85),
+    "micro": _Grain(0, 0.05, 0.85, 0.85),
 }
+_SMALL = 0.012  # of the skin's area
+_BROAD = 0.25
+_WHOLE = "Body"
+_KINDRED = 1.3  # names that start with the same word make footprints this much more alike
 _EDGE = 0.25  # where a footprint's region ends
 _SMALLER_FIRST = 0.35
 _SLIVER = 0.12  # of its footprint: a region with less goes to its neighbours
-_GUEST = 0.12  # the least worth of another region's slider, for an axis that would be idle
+_PRESENT = 0.4  # the mean footprint in a region that lets another's slider stand in
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*")
 
 
@@ -68,20 +73,17 @@ def _unreached(motions: Sequence[Motion], regions: dict[Level, dict[_Claim, Regi
 
 def _claims(surface: Surface, motions: Sequence[Motion], grain: _Grain) -> list[_Claim]:
     whole = surface.areas.sum()
-    groups: list[list[Motion]] = []
-    for motion in sorted(motions, key=lambda motion: motion.area):
-        if grain.least <= motion.area / whole <= grain.most:
-            cosines = [min(likeness(surface, motion.footprint, m.footprint) for m in own) for own in groups]
-            if max(cosines, default=0) >= grain.alike:
-                groups[int(np.argmax(cosines))].append(motion)
-            else:
-                groups.append([motion])
+    groups = _groups(surface, [m for m in motions if grain.least <= m.area / whole <= grain.most], grain)
     claims = []
     for group in groups[:MAX_ID]:
         footprint = np.mean([motion.footprint for motion in group], axis=0)
         footprint /= footprint.max()
         weight = (whole / (surface.areas @ footprint)) ** _SMALLER_FIRST
-        claims.append(_Claim(tuple(group), footprint, (footprint - _EDGE) * weight))
+        scores = (footprint - _EDGE) * weight
+        if group is groups[-1] and group[0].area > _BROAD * whole:
+            # The broadest takes whatever is left, down to the fingers.
+            scores = np.maximum(scores, 1e-3)
+        claims.append(_Claim(tuple(group), footprint, scores))
     while claims:
         owners = _owners(claims)
         kept = [surface.areas @ (owners == at) / (surface.areas @ c.footprint) for at, c in enumerate(claims)]
@@ -89,6 +91,27 @@ def _claims(surface: Surface, motions: Sequence[Motion], grain: _Grain) -> list[
             break
         del claims[int(np.argmin(kept))]
     return claims
+
+
+def _groups(surface: Surface, motions: Sequence[Motion], grain: _Grain) -> list[list[Motion]]:
+    whole = surface.areas.sum()
+
+    def closeness(smaller: Motion, larger: Motion) -> float:
+        if (smaller.area > _BROAD * whole) != (larger.area > _BROAD * whole):
+            return 0.0
+        needed = grain.small_alike if larger.area < _SMALL * whole else grain.large_alike
+        is_kin = grain.small_alike < grain.large_alike and _words(smaller)[0][0] == _words(larger)[0][0]
+        return likeness(surface, smaller.footprint, larger.footprint) / needed * (_KINDRED if is_kin else 1)
+
+    groups: list[list[Motion]] = []
+    for motion in sorted(motions, key=lambda motion: motion.area):
+        # Two views with two axes, of which Y is the same in both, hold three motions.
+        fits = [min(closeness(other, motion) for other in own) * (len(own) < 3) for own in groups]
+        if max(fits, default=0) >= 1:
+            groups[int(np.argmax(fits))].append(motion)
+        else:
+            groups.append([motion])
+    return groups
 
 
 def _owners(claims: Sequence[_Claim]) -> Array:
@@ -124,19 +147,24 @@ def _regions(
     for at, (claim, number) in enumerate(zip(claims, _ids(len(claims)), strict=True)):
         if not (territory := owners == at).any():
             continue
-        worths = {}
         areas = surface.areas * territory
-        for motion in claim.motions if claim in spots else motions:
-            presence = areas @ motion.footprint / max(areas.sum(), 1e-30)
-            if motion in claim.motions:
-                worths[motion] = 1 + likeness(surface, motion.footprint, claim.footprint)
-            elif presence > _EDGE and (level == "top") <= (motion.area >= 0.5 * areas.sum()):
-                # On the face, a slider of the whole body would be a surprise.
-                worth = likeness(surface, motion.footprint, claim.footprint)
-                if worth > (0 if level == "top" else 2 * _GUEST):
-                    worths[motion] = 0.5 * worth
-        wedges = wedges_for(surface, territory, worths, claim.motions)
-        name = _name(claim.motions, {region.name for region in regions.values()})
+        present = [m for m in motions if areas @ m.footprint > _PRESENT * areas.sum() and claim not in spots]
+        # On a nose, a slider of the whole body would be a surprise.
+        is_small = areas.sum() < _SMALL * surface.areas.sum()
+        others = [
+            m for m in present if m not in claim.motions and not (is_small and m.area > 8 * areas.sum())
+        ]
+        word = _words(claim.motions[0])[0][0]
+        relatives = [
+            m for m in motions if m not in claim.motions and areas @ m.footprint and _words(m)[0][0] == word
+        ]
+        own, guests, kin = (
+            {motion: likeness(surface, motion.footprint, claim.footprint) for motion in group}
+            for group in (claim.motions, others, relatives if is_small and claim not in spots else [])
+        )
+        wedges = wedges_for(surface, territory, own, guests, kin)
+        taken = {region.name for region in regions.values()}
+        name = _WHOLE if claim.scores.min() > 0 and _WHOLE not in taken else _name(claim.motions, taken)
         regions[claim] = Region(name, level, number, wedges)
     return regions
 
@@ -147,14 +175,15 @@ def _ids(count: int) -> list[int]:
     return [MAX_ID - step * at for at in range(count)]
 
 
+def _words(motion: Motion) -> list[list[str]]:
+    return [_WORD.findall(term.slider) or [term.slider] for term in motion.axis]
+
+
 def _name(motions: Sequence[Motion], taken: set[str]) -> str:
-    """What the sliders' names have in common, or else the first of them."""
-    names = [term.slider for motion in motions for term in motion.axis]
-    words = [_WORD.findall(name) or [name] for name in names]
-    counts = Counter(word for own in words for word in dict.fromkeys(own[:1]))
-    common, count = counts.most_common(1)[0]
-    spelled = [" ".join(own) for own in words]
-    leads = [spelled[names.index(motion.axis[0].slider)] for motion in motions]
-    choices = [common if count > 1 else " and ".join(leads[:2]), *spelled]
+    """The word that the sliders' names start with, or else the first names."""
+    words = [own for motion in motions for own in _words(motion)]
+    common, count = Counter(own[0] for own in words).most_common(1)[0]
+    leads = [" ".join(_words(motion)[0]) for motion in motions]
+    choices = [common if count > max(len(words) / 2, 1) else " and ".join(leads[:2]), *leads]
     numbered = (f"{choices[0]} {number}" for number in range(2, len(taken) + 3))
     return next(name for name in (*choices, *numbered) if name not in taken)

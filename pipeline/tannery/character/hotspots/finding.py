@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -66,14 +66,24 @@ def draggable(solution: Solution) -> dict[str, SolvedSlider]:
     return {name: one for name, one in solution.sliders.items() if slots[name].kind == "SliderSlot"}
 
 
-def files_for(project: Project, config: Config, meshes: Sequence[Path]) -> list[HotspotFile]:
+def _pass_over(error: TanneryError) -> None:
+    cause = f"these hotspots are not used, because {error.cause}"
+    notify("warning", TanneryError(cause, error.file, error.place, error.fix))
+
+
+def files_for(
+    project: Project,
+    config: Config,
+    meshes: Sequence[Path],
+    unreadable: Callable[[TanneryError], None] = _pass_over,
+) -> list[HotspotFile]:
     """Those with a map for any of the meshes. One with maps for more of them comes first."""
     found = {}
     for path in files_in(project.root, (SUFFIX,)):
         try:
             file = file_format.read(project, path)
         except TanneryError as error:
-            _pass_over(error)
+            unreadable(error)
             continue
         count = len({skin.mesh for skin in file.skins}.intersection(meshes))
         if count and (file.config == config.path or not file.config.is_file()):
@@ -169,8 +179,3 @@ def _picture(file: HotspotFile, path: Path, line: int) -> Array:
         raise TanneryError(
             f"'{path.name}' cannot be used: {error.cause}", file.path, line, error.fix
         ) from None
-
-
-def _pass_over(error: TanneryError) -> None:
-    cause = f"these hotspots are not used, because {error.cause}"
-    notify("warning", TanneryError(cause, error.file, error.place, error.fix))

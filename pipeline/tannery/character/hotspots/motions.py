@@ -15,9 +15,10 @@ from tannery.model import Array
 from tannery.wolfskin.sliders import SolvedSlider
 
 _STILL = 1e-5  # of the body's size
-_OPPOSED = -0.45  # the cosine between the two halves of a pair
+_MIRRORED = -0.75  # a cosine that makes a pair, whatever the areas
+_OPPOSED = 0.2
 _BLUR = 0.11  # of the root of a footprint's area
-_FAINT = 0.08
+_FAINT = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,17 +37,23 @@ class Motion:
 def motions(
     surface: Surface, offsets: Mapping[str, Array], sliders: Mapping[str, SolvedSlider]
 ) -> list[Motion]:
-    """A slider that moves nothing has none."""
-    moving = {name: own for name, own in offsets.items() if np.abs(own).max() > _STILL * surface.size}
+    """`offsets` (P, 3) are from each slider's low end to its high one. One that moves nothing is left out."""
     edges = np.unique(np.sort(surface.edges, axis=1) @ [len(surface.points), 1])
     ends = np.divmod(edges, len(surface.points))
-    found = []
-    for axis in _axes(surface, moving, sliders):
-        total = np.sum([term.sign * moving[term.slider] for term in axis], axis=0)
-        footprint = _footprint(surface, ends, total)
-        if area := float(surface.areas @ footprint):
-            found.append(Motion(axis, total, footprint, area))
-    return found
+    found = {}
+    for name, own in offsets.items():
+        if np.abs(own).max() > _STILL * surface.size:
+            footprint = _footprint(surface, ends, own)
+            if area := float(surface.areas @ footprint):
+                found[name] = Motion((Term(name),), own, footprint, area)
+    away = {n: 1 if sliders[n].high > 0 else -1 for n in found if not sliders[n].low < 0 < sliders[n].high}
+    for a, b in _pairs(surface, found, away):
+        first, second = found[a], found.pop(b)
+        footprint = np.maximum(first.footprint, second.footprint)
+        total = away[a] * first.offsets - away[b] * second.offsets
+        axis = Term(a, away[a]), Term(b, -away[b])
+        found[a] = Motion(axis, total, footprint, float(surface.areas @ footprint))
+    return list(found.values())
 
 
 def likeness(surface: Surface, first: Array, second: Array) -> float:
@@ -56,19 +63,19 @@ def likeness(surface: Surface, first: Array, second: Array) -> float:
     return float(ab / max(np.sqrt(aa * bb), 1e-30))
 
 
-def _axes(surface: Surface, offsets: Mapping[str, Array], sliders: Mapping[str, SolvedSlider]) -> list[Axis]:
-    away = {name: 1 if sliders[name].high > 0 else -1 for name in offsets}
-    one_sided = [name for name in offsets if not sliders[name].low < 0 < sliders[name].high]
-    cosines = {
-        (a, b): away[a] * away[b] * likeness(surface, offsets[a], offsets[b])
-        for a, b in combinations(one_sided, 2)
-    }
-    axes: dict[str, Axis] = {name: (Term(name),) for name in offsets}
-    for a, b in sorted(cosines, key=cosines.__getitem__):
-        if cosines[a, b] < _OPPOSED and len(axes.get(a, ())) == len(axes.get(b, ())) == 1:
-            axes[a] = Term(a, away[a]), Term(b, -away[b])
-            del axes[b]
-    return list(axes.values())
+def _pairs(surface: Surface, found: Mapping[str, Motion], away: Mapping[str, int]) -> list[tuple[str, str]]:
+    """Of one-sided sliders that undo each other. `away` is the sign of each one's values."""
+    opposition = {}
+    for a, b in combinations(away, 2):
+        cosine = away[a] * away[b] * likeness(surface, found[a].offsets, found[b].offsets)
+        # A thin body has narrow hips too, but is not the opposite of wide ones.
+        smaller, larger = sorted([found[a].area, found[b].area])
+        opposition[a, b] = -cosine * (1 if cosine < _MIRRORED else (smaller / larger) ** 2)
+    pairs: list[tuple[str, str]] = []
+    for pair in sorted(opposition, key=lambda pair: -opposition[pair]):
+        if opposition[pair] > _OPPOSED and not any(set(pair) & set(other) for other in pairs):
+            pairs.append(pair)
+    return pairs
 
 
 def _footprint(surface: Surface, edges: tuple[Array, Array], offsets: Array) -> Array:
@@ -86,6 +93,10 @@ def _footprint(surface: Surface, edges: tuple[Array, Array], offsets: Array) -> 
     # The tip of a bump moves most and stretches least, so the stretch is spread over it first.
     around = _scaled(surface, blurred(surface, stretch, radius)) if stretch.any() else 1.0
     smooth = _scaled(surface, blurred(surface, moves**0.7 * around, radius))
+    # A wider skirt closes the gap on the middle line, where a widening moves nothing.
+    smooth = np.maximum(smooth, 0.75 * _scaled(surface, blurred(surface, smooth, 1.7 * radius)))
+    smooth = blurred(surface, smooth, 0.9 * radius)
+    smooth /= max(smooth.max(), 1e-30)
     footprint: Array = np.clip((smooth - _FAINT) / (1 - _FAINT), 0, 1)
     return footprint
 

@@ -54,14 +54,17 @@ class Layout:
     chart: Chart
     highlights: Mapping[Path, Pictures] = field(default_factory=dict)
     file: Path | None = None  # None if they are derived
-    _shares: dict[Level, Array] = field(default_factory=dict)
+    _sampled: dict[Level, Array] = field(default_factory=dict)
+
+    def sampled(self, level: Level) -> Array:
+        """(3 T,) the ids near each triangle's corners."""
+        if level not in self._sampled:
+            self._sampled[level] = self.chart.ids(level, *self._samples)
+        return self._sampled[level]
 
     def share(self, region: Region) -> Array:
         """(P,) how much of the skin around each point is in the region."""
-        surface = self.skin.surface
-        if region.level not in self._shares:
-            self._shares[region.level] = self.chart.ids(region.level, *self._samples)
-        return self._around_points(self._shares[region.level] == region.id, len(surface.points))
+        return self._around_points(self.sampled(region.level) == region.id)
 
     def size(self, region: Region) -> float:
         surface = self.skin.surface
@@ -73,7 +76,7 @@ class Layout:
         surface = self.skin.surface
         if picture in self.highlights:
             values = self.highlights[picture].at(*self._samples).max(axis=1) / 255
-            return self._around_points(values, len(surface.points))
+            return self._around_points(values)
         share = self.share(region)
         soft = blurred(surface, share, _SOFTNESS * min(math.sqrt(surface.areas @ share), surface.size / 5))
         ramp = np.clip((soft / max(soft.max(), 1e-9) - 0.1) / 0.85, 0, 1)
@@ -85,8 +88,8 @@ class Layout:
         count = len(self.skin.surface.triangles)
         return np.repeat(np.arange(count), 3), np.tile(_SAMPLES, (count, 1))
 
-    def _around_points(self, samples: Array, count: int) -> Array:
-        points = self.skin.surface.triangles.ravel()
+    def _around_points(self, samples: Array) -> Array:
+        points, count = self.skin.surface.triangles.ravel(), len(self.skin.surface.points)
         means: Array = np.bincount(points, samples, count) / np.bincount(points, minlength=count).clip(1)
         return means
 

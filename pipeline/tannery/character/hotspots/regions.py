@@ -13,7 +13,8 @@ SUFFIX = ".hotspots.xml"
 MAX_ID = 255
 
 Level = Literal["top", "macro", "micro"]
-LEVELS: tuple[Level, ...] = get_args(Level)  # in the order of a map's red, green and blue
+LEVELS: tuple[Level, ...] = get_args(Level)
+CHANNELS = dict(zip(LEVELS, ("red", "green", "blue"), strict=True))
 Cursor = Literal["move", "horizontal", "vertical", "scale", "rotate"]
 CURSORS: tuple[Cursor, ...] = get_args(Cursor)
 
