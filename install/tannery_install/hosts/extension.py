@@ -81,7 +81,7 @@ def _manifest(version: str, platform: Platform, wheels: list[str]) -> str:
     lines = [f"{name} = {json.dumps(value)}" for name, value in fields.items()]
     permissions = [
         'files = "Reads and writes the assets of a project"',
-        'network = "Locks files in source control"',
+        'network = "Locks files in source control, and links to the Stage"',
     ]
     return "\n".join([*lines, "", "[permissions]", *permissions, ""])
 

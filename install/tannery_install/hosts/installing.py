@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from tannery.errors import TanneryError, file_error
@@ -182,9 +183,9 @@ def _describe(store: Store, receipt: Receipt, report: Installation) -> None:
 def _hook_up(store: Store, receipt: Receipt, found: list[Application], report: Installation) -> None:
     unloadable, qt = system_packages.unloadable, system_packages.qt_libraries()
     for who, find_missing, applies in (
-        ("The worker's bpy needs", lambda: unloadable(system_packages.LINUX_LIBRARIES), receipt.worker),
-        ("Tannery's windows need", lambda: unloadable(qt), report.host == "blender" or receipt.worker),
-        ("The Stage needs", lambda: system_packages.missing_graphics(in_software=False), receipt.worker),
+        ("The worker's bpy needs", partial(unloadable, system_packages.LINUX_LIBRARIES), receipt.worker),
+        ("Tannery's windows need", partial(unloadable, qt), report.host == "blender" or receipt.worker),
+        ("The Stage needs", partial(system_packages.missing_graphics, in_software=False), receipt.worker),
     ):
         if applies and report.platform == "linux" and (missing := find_missing()):
             names = ", ".join(need.name for need in missing)

@@ -3,6 +3,7 @@
 import importlib.machinery
 import importlib.util
 import json
+import runpy
 import sys
 from pathlib import Path
 
@@ -16,6 +17,4 @@ if __name__ == "__main__":
         sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
     sys.argv = ["tannery", "stage"]
-    from tannery.cli import main
-
-    main()
+    runpy.run_module("tannery", run_name="__main__")

@@ -90,8 +90,14 @@ class Linking(QObject):
     def _show(self, request: OpenRequest) -> list[Path]:
         """Files are read in the background, and the window itself tells of their problems."""
         window, files = self._window, request.files_in(self._root)
+        there = [actor for actor in window.world.actors if {actor.source, actor.list_path} & set(files)]
         for file in files:
-            window.open(file)
+            if not any(file in (actor.source, actor.list_path) for actor in there):
+                window.open(file)
+        if there:
+            window.world.selection = there
+            window.view.frame(there)
+            window.viewport.redraw()
         window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
         window.raise_()
         window.activateWindow()
