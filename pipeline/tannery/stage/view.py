@@ -30,6 +30,7 @@ class View:
         self.world = world
         self.camera = Camera(size)
         self.level: int | None = None  # one LOD for all, in place of switching by distance
+        self.subject: Actor | None = None  # whoever stands between it and the camera is left out
         self._painter = Painter(canvas, size)
         self.frame()
 
@@ -90,4 +91,10 @@ class View:
         return self.camera.project(np.asarray(points, np.float64))
 
     def _shown(self) -> dict[Actor, list[Level]]:
-        return {actor: self.levels(actor) for actor in self.world.actors}
+        return {actor: self.levels(actor) for actor in self.world.actors if not self._is_in_the_way(actor)}
+
+    def _is_in_the_way(self, actor: Actor) -> bool:
+        if not self.subject or actor is self.subject:
+            return False
+        nearer = (actor.position - self.subject.position) @ self.camera.axes[2]
+        return bool(nearer > self.subject.radius)

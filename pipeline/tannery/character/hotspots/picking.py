@@ -142,6 +142,14 @@ class Hotspots:
                 return Control(region, wedge, x, y, self._sizes[region], side, highlight)
         return None
 
+    def preload(self) -> None:
+        """Works out every region's size and highlight now, so that no first hover has to."""
+        for region in self.regions:
+            assert self.layout
+            self._sizes[region] = self.layout.size(region)
+            for wedge in region.wedges:
+                self._highlight(region, wedge)
+
     def _highlight(self, region: Region, wedge: Wedge) -> dict[Mesh, Array]:
         assert self.layout
         if (key := (region, wedge.highlight)) not in self._highlights:
