@@ -49,8 +49,11 @@ class Needs:
 
 @dataclass(frozen=True)
 class Changes:
-    keys: frozenset[str]
-    asset_folders: frozenset[str]  # those above an asset or a folder that changed
+    keys: frozenset[str] = frozenset()
+    asset_folders: frozenset[str] = frozenset()  # those above an asset or a folder that changed
+
+    def has(self, path: Path) -> bool:
+        return _keys(path)[0] in self.keys
 
 
 class Dependencies:
@@ -62,6 +65,8 @@ class Dependencies:
         self._links: dict[Path, Needs] = {}
 
     def changed(self, changed: Collection[Path]) -> Changes:
+        if not changed:
+            return Changes()
         keys = {paths.fold(str(path)) for path in changed}
         for path in changed:
             # A shader is found by its name, anywhere in its folder.
@@ -73,19 +78,20 @@ class Dependencies:
         self._links = {path: links for path, links in self._links.items() if not links.is_touched(changes)}
         return changes
 
-    def of(self, path: Path, morphs: Collection[str] = ()) -> Needs:
+    def of(self, path: Path, morphs: Collection[str] | None = ()) -> Needs:
         """An asset, an item or a DNA. One that cannot be solved may be mended by any file it leads to."""
         if path.name.lower().endswith(WOLFSKIN_SUFFIX):
             with contextlib.suppress(TanneryError):
                 return self.of_solution(self._library.solve(path), morphs)
         return self.of_files([path])
 
-    def of_solution(self, solution: Solution, morphs: Collection[str] = ()) -> Needs:
+    def of_solution(self, solution: Solution, morphs: Collection[str] | None = ()) -> Needs:
+        """A slider that does nothing needs no map, unless it is among `morphs`. None stands for all."""
         acting = [
             modifier
             for name, slider in solution.sliders.items()
             for modifier in slider.modifiers
-            if name in morphs or modifier.weight(slider.value)
+            if morphs is None or name in morphs or modifier.weight(slider.value)
         ]
         return self.of_files(named_files([solution.meshes, acting])) | Needs(frozenset(solution.sources))
 

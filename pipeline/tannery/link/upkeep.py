@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from tannery.errors import TanneryError
-from tannery.link.dependencies import Dependencies, Needs
+from tannery.link.dependencies import Changes, Dependencies, Needs
 from tannery.link.watching import Watcher
 from tannery.project.notifications import notify
 from tannery.project.paths import fold
@@ -43,6 +43,7 @@ class Upkeep(Generic[Subject]):
     def __init__(self, library: Library, watcher: Watcher, consequence: str) -> None:
         """`consequence` is a sentence that follows each error."""
         self.dependencies = Dependencies(library)
+        self.changes = Changes()  # those that `due` last found
         self._project, self._watcher, self._consequence = library.project, watcher, consequence
         self._needs: dict[Subject, Needs] = {}
         self._last_good: dict[Subject, frozenset[Path]] = {}  # the files that were there
@@ -66,7 +67,7 @@ class Upkeep(Generic[Subject]):
         if untried := [trouble.since for trouble in self._troubles.values() if not trouble.is_retried]:
             left = max(min(untried) + GRACE_SECONDS - time.monotonic(), 0)
             seconds = left if seconds is None else min(seconds, left)
-        changes = self.dependencies.changed(self._watcher.wait(seconds))
+        self.changes = changes = self.dependencies.changed(self._watcher.wait(seconds))
         self._exists.clear()
         due = [subject for subject, needs in self._needs.items() if needs.is_touched(changes)]
         for subject in self._troubles.keys() & set(due):

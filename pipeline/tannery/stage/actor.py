@@ -32,6 +32,7 @@ class Actor:
     def __init__(self, number: int, member: Member, stock: Stock, library: Library) -> None:
         self.id = number
         self.list_path = member.list_path  # the list that it came with
+        self.read_at = member.read_at  # when it was first opened
         self.costume, self.form, self.clips = member.costume, member.form, member.clips
         self.position: Array = np.zeros(3)
         self.heading = 0.0  # radians about the up axis; at 0 it faces +Z

@@ -30,6 +30,13 @@ class Morphs:
         self._targets: dict[Hashable, Target | None] = {}
         self._lock = threading.Lock()
 
+    def on(self, surface: Surface) -> Morphs:
+        """The targets so far, for another surface with the same rows."""
+        other = Morphs(surface)
+        with self._lock:
+            other.table, other._targets = self.table, dict(self._targets)
+        return other
+
     def targets(self, wanted: Mapping[Hashable, Callable[[], Array | None]]) -> list[Target | None]:
         """Each function gives offsets (V, 3). One that moves nothing has no target."""
         if not wanted.keys() <= self._targets.keys():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -31,6 +32,7 @@ class Member:
     clips: Repertoire
     list_path: Path | None = None
     replaces: int | None = None  # an actor's id
+    read_at: float = 0.0  # the time just before its files were read
 
 
 @dataclass(eq=False)
@@ -59,13 +61,14 @@ def list_entries(library: Library, path: Path) -> list[Entry] | None:
 
 
 def member_of(stock: Stock, library: Library, path: Path, solution: Solution | None = None) -> Member:
+    began = time.time()
     with stock.lock:
         if path.suffix.lower() == ".wsk":
             costume = _solved(stock, path, solution or _solution(library, path))
         else:
             costume = _plain(stock, path)
         form = Form(costume, {})
-        return Member(costume, form, Repertoire(stock, costume, form.skeleton))
+        return Member(costume, form, Repertoire(stock, costume, form.skeleton), read_at=began)
 
 
 def _solution(library: Library, path: Path) -> Solution:
