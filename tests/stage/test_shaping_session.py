@@ -15,7 +15,9 @@ CONFIG = """<WolfskinConfig version="1"><Slots><FolderSlot slot="Human">
     <ArchetypeSlot slot="Plain" default="1"/><ArchetypeSlot slot="Round"/><ArchetypeSlot slot="Long"/>
   </FolderSlot>
 </FolderSlot></Slots>
-<Attributes><Range slot="Weight" min="0.9" tags="Male"/><Range slot="Weight" max="-0.9" tags="Female"/></Attributes>
+<Attributes>
+  <Range slot="Weight" min="0.9" tags="Male"/><Range slot="Weight" max="-0.9" tags="Female"/>
+</Attributes>
 </WolfskinConfig>"""
 DNA = """\ufeff<!-- Ådne, the smith -->
 <WolfskinItem version="1" config="Human.config.wsk" slot="Human">

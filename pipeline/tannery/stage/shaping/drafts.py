@@ -1,0 +1,73 @@
+"""The sessions of a World's DNAs, and keeping every actor in the shape that its session has."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+
+from tannery.character.hotspots.finding import draggable
+from tannery.errors import TanneryError
+from tannery.stage.actor import Actor
+from tannery.stage.scene.preparing import library_for
+from tannery.stage.shaping.session import Session
+from tannery.stage.world import World
+from tannery.wolfskin import Solution
+
+
+def obstacle(actor: Actor) -> str | None:
+    """Why it cannot be shaped, for an artist."""
+    solution = actor.solution
+    if not solution or solution.trace.item.slot != solution.trace.config.top:
+        return f"{actor.name} is a part or a finished build. Open a DNA to shape a character."
+    if not any(slider.modifiers for slider in draggable(solution).values()):
+        return f"{actor.name} has no sliders to shape. They are added to the config, in the Wolfskin editor."
+    if not any(mesh.skin for mesh in solution.meshes.values()):
+        return f"{actor.name} has no body to drag on. Its slot has to be marked as the skin in the config."
+    return None
+
+
+class Drafts:
+    """A DNA has one session, however often it is on the Stage."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._sessions: dict[Path, Session] = {}
+        self._seen: dict[Actor, Solution | None] = {}
+
+    @property
+    def unsaved(self) -> list[Session]:
+        return [session for session in self._sessions.values() if session.modified]
+
+    def find(self, actor: Actor) -> Session | None:
+        return self._sessions.get(actor.source)
+
+    def begin(self, actor: Actor) -> Session:
+        if not (session := self.find(actor)):
+            session = Session(library_for(self._world.library, actor.source), actor.source)
+            self._sessions[actor.source] = session
+            self._seen[actor] = actor.solution
+        return session
+
+    def show(self, session: Session) -> None:
+        for actor in self._world.actors:
+            if actor.source == session.path:
+                actor.end_shaping(session.solution)
+                self._seen[actor] = actor.solution
+
+    def drop(self, session: Session) -> None:
+        self._sessions.pop(session.path, None)
+
+    def follow_world(self) -> None:
+        """An actor that was reloaded or opened again has its file's shape, and gets the edits back."""
+        actors = self._world.actors
+        stale = {actor.source for actor in actors if self._seen.get(actor) is not actor.solution}
+        self._seen = {actor: actor.solution for actor in actors}
+        for session in list(self._sessions.values()):
+            if session.path in stale:
+                # Whoever reloads tells of a broken file. The session keeps its last good one.
+                with suppress(TanneryError):
+                    session.refresh()
+                if session.modified:
+                    self.show(session)
+            elif not session.modified and all(actor.source != session.path for actor in actors):
+                self.drop(session)
