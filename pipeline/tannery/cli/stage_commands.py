@@ -27,7 +27,7 @@ def _size(context: click.Context, option: click.Parameter, text: str | None) -> 
 @click.option("--size", metavar="WxH", callback=_size, help="The picture's pixels.  [default: 1280x720]")
 @click.option("--clip", metavar="NAME", help="In the picture, pose everyone who has this clip.")
 @click.option("--time", type=click.FloatRange(0), metavar="SECONDS", help="Into the clip.  [default: 0]")
-@click.option("--overwrite", is_flag=True, help="Replace a picture that was edited, or made elsewhere.")
+@click.option("--overwrite", is_flag=True, help="Replace a picture that was edited since.")
 def stage(
     files: tuple[str, ...],
     snapshot: str | None,

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from tannery.character.workshop import Workshop
-from tannery.errors import TanneryError, as_tannery_error
+from tannery.errors import as_tannery_error
 from tannery.project.notifications import notify
 from tannery.project.paths import PathLike
 from tannery.project.tracking import Track, untracked

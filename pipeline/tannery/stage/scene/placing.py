@@ -12,11 +12,12 @@ if TYPE_CHECKING:
     from tannery.stage.actor import Actor
 
 _ONE_ROW = 8
+_SUNK = 0.1  # of an actor's height
 _GAP = 0.08  # of an actor's size
 
 
 def line_up(new: Sequence[Actor], present: Sequence[Actor]) -> None:
-    """In rows that leave each face free, to the right of those present. The first stays at the origin."""
+    """In rows that leave each face free, to the right of those present."""
     if not new:
         return
     boxes = np.array([actor.box for actor in new])
@@ -27,5 +28,7 @@ def line_up(new: Sequence[Actor], present: Sequence[Actor]) -> None:
     across = (places - (columns - 1) / 2 + rows % 2 / 2) * (width + gap)
     if present:
         across += max(actor.box[1, 0] for actor in present) + gap - (across + boxes[:, 0, 0]).min()
-    for actor, x, row in zip(new, across, rows, strict=True):
-        actor.position = np.array([x, 0.0, -row * (max(depth, width) + gap)])
+    # A prop that was made about its centre is put on the ground.
+    lifts = np.where(boxes[:, 0, 1] < -_SUNK * np.ptp(boxes[:, :, 1], axis=1), -boxes[:, 0, 1], 0)
+    for actor, x, lift, row in zip(new, across, lifts, rows, strict=True):
+        actor.position = np.array([x, lift, -row * (max(depth, width) + gap)])

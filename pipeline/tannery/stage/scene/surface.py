@@ -18,6 +18,7 @@ MAX_UV_SETS = 4
 MAX_INFLUENCES = 8
 FULL_WEIGHT = 0xFFFF
 _SHADOW_SPOTS = 256
+_EVEN_STEPS = np.array([0.7548777, 0.5698403])  # their multiples fill a square evenly
 _OUTLINE_AXES = 13
 
 
@@ -89,15 +90,19 @@ class Surface:
         return NormalTurner(self.positions, self.triangles, fans)
 
     def _spots(self) -> Array:
-        """(n, 2) evenly spread triangles, each with the area that it stands for. They cast the shadow."""
+        """(n, 4) evenly spread points, which cast the shadow: a triangle, an area, two corners' shares."""
         a, b, c = self.positions[self.triangles.T]
         areas = np.nan_to_num(np.linalg.norm(np.cross(b - a, c - a), axis=1)) / 2
         upward = np.argsort(self.triangles[:, 0], kind="stable")
         sums = np.cumsum(areas[upward], dtype=np.float64)
         picks = upward[np.searchsorted(sums, (np.arange(_SHADOW_SPOTS) + 0.5) / _SHADOW_SPOTS * sums[-1])]
-        triangles, counts = np.unique(picks, return_counts=True)
-        shares = (counts * sums[-1] / _SHADOW_SPOTS).astype(np.float32)
-        spots: Array = np.c_[triangles.astype(np.uint32), shares.view(np.uint32)]
+        share = sums[-1] / _SHADOW_SPOTS
+        inside = np.arange(_SHADOW_SPOTS)[:, None] * _EVEN_STEPS % 1
+        inside = np.where(inside.sum(axis=1, keepdims=True) > 1, 1 - inside, inside)
+        # On a small triangle, its first corner will do, at a third of the work.
+        inside[areas[picks] < share / 4] = 0
+        numbers = np.c_[np.full(_SHADOW_SPOTS, share), inside].astype(np.float32)
+        spots: Array = np.c_[picks.astype(np.uint32), numbers.view(np.uint32)]
         return spots
 
 
