@@ -104,7 +104,7 @@ class Building(QObject):
     def _offer_to_replace(self, files: list[Path]) -> None:
         with reporting():
             names = wording.listed([file.name for file in files])
-            text = f"These files were edited, or made elsewhere. If they are replaced, backups are kept.\n\n{names}"
+            text = f"These files were edited, or made elsewhere. Replacing them keeps backups.\n\n{names}"
             if self._folder and dialogs.ask(self._window, TITLE, text, ["Keep Them", REPLACE]) == REPLACE:
                 self._overwrite = True
                 self._follow()
@@ -112,7 +112,5 @@ class Building(QObject):
 
 def _tell(members: list[Member]) -> None:
     if built := [member.name for member in members if member.status == "built"]:
-        notify(
-            "info",
-            f"Built {built[0] if len(built) == 1 else wording.count(len(built), 'character')} for the engine.",
-        )
+        who = built[0] if len(built) == 1 else wording.count(len(built), "character")
+        notify("info", f"Built {who} for the engine.")
