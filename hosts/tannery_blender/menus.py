@@ -114,9 +114,9 @@ def unregister() -> None:
     """Blender also calls it as it quits. bpy as a module does not, and would then never exit."""
     if not _registered:
         return
+    linking.stop_listening()
     for module in filter(None, map(sys.modules.get, _LISTENERS)):
         module.stop_listening()
-    linking.stop_listening()
     registry.on_change.remove(_refresh)
     for menu, draw in _ADDITIONS.items():
         getattr(_types, menu).remove(draw)

@@ -206,7 +206,7 @@ def test_a_busy_host_is_listed_and_drops_what_was_given_up_on(root, hat):
         [peer] = client.find("host")
         with pytest.raises(TanneryError, match="did not answer"):
             client.open_files(peer, root, [hat], lambda: host.listener.has_requests)
-        until(lambda: host.listener._waiting.queue[0][1].cancelled())
+        until(lambda: host.listener._waiting.queue[0].outcome.cancelled())
         assert host.serve() is None and host.opened == []
         waiting = in_background(client.open_files, peer, root, [hat])
         until(lambda: host.listener.has_requests)

@@ -6,12 +6,17 @@ import math
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tannery.errors import TanneryError
 from tannery.link.listener import SWITCH_VARIABLE, Listener, is_forbidden
 from tannery.link.protocol import Refused
 from tannery.link.requests import OpenRequest
 from tannery.project.notifications import notify
+
+if TYPE_CHECKING:
+    from tannery.character.loading import Prepared
+    from tannery.wolfskin import Solution
 
 _TITLES = {"blender": "Blender", "maya": "Maya", "max": "3ds Max"}
 
@@ -51,23 +56,31 @@ def project_root() -> Path | None:
     return project.root if project else None
 
 
-def open_requested(request: OpenRequest) -> list[Path]:
-    """Assets are imported and a DNA is loaded, both of which keep what has unexported edits."""
-    from tannery import gamex
-    from tannery.console import assets, characters
-    from tannery.dcc_helpers import current_host
-
+def dna_to_load(request: OpenRequest) -> Path | None:
     files = request.files_in(project_root())
     if any(file.name.lower().endswith(".list.wsk") for file in files):
         raise Refused("path", "a host cannot open a list", "Send one of its DNAs.")
+    return next((file for file in files if file.name.lower().endswith(".item.wsk")), None)
+
+
+def open_requested(request: OpenRequest, dressed: tuple[Solution, Prepared] | None = None) -> list[Path]:
+    """Assets are imported and a DNA is loaded, both of which keep what has unexported edits."""
+    from tannery import gamex
+    from tannery.character.loading import load_solution
+    from tannery.console import assets, session
+    from tannery.dcc_helpers import current_host
+
+    dna, files = dna_to_load(request), request.files_in(project_root())
     meshes = [file for file in files if gamex.is_gamex_name(file)]
-    dnas = [file for file in files if file not in meshes]
-    if len(dnas) > 1:
-        notify("warning", f"A scene holds one character at a time, so only {dnas[0].name} is loaded.")
     opened: list[Path] = []
     with current_host().one_step("Open in Host"):
-        for dna in dnas[:1]:
-            opened += [dna, *characters.load_dna(dna)]
+        if dna:
+            if len(files) > len(meshes) + 1:
+                notify("warning", f"A scene holds one character at a time, so only {dna.name} is loaded.")
+            solution, prepared = dressed or (session.library_for(dna).solve(dna), None)
+            for warning in solution.warnings:
+                notify("warning", warning)
+            opened += [dna, *load_solution(session.current_scene(), solution, prepared=prepared)]
         if meshes:
             opened += assets.import_assets(meshes)
     return list(dict.fromkeys(opened))

@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent import futures
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tannery.errors import TanneryError
@@ -29,8 +30,23 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 _SECONDS_BETWEEN_CHECKS_OF_THE_ENTRY = 1.0
 _MOST_MESSAGES, _MOST_LETTERS = 20, 1000
 
+
+@dataclass(frozen=True)
+class Postponed:
+    """`prepare` runs on the connection's thread, and gives the handler that the main thread goes on with."""
+
+    prepare: Callable[[], Handler]
+
+
 # It gives the files that it opened.
-Handler = Callable[[OpenRequest], list[Path]]
+Handler = Callable[[OpenRequest], list[Path] | Postponed]
+
+
+@dataclass(frozen=True)
+class _Turn:
+    request: OpenRequest
+    handle: Handler | None
+    outcome: futures.Future[Message | Postponed] = field(default_factory=futures.Future)
 
 
 def is_forbidden() -> bool:
@@ -43,7 +59,7 @@ class Listener:
     ) -> None:
         """Other threads call `project`, and `wake` once there is something to `serve`."""
         self._project, self._wake = project, wake
-        self._waiting: queue.Queue[tuple[OpenRequest, futures.Future[Message]]] = queue.Queue()
+        self._waiting: queue.Queue[_Turn] = queue.Queue()
         self._places = threading.Semaphore(MAX_CONNECTIONS)
         self._stopped, self._entry_lock = threading.Event(), threading.Lock()
         self._is_serving = False
@@ -77,13 +93,13 @@ class Listener:
         while not self._is_serving and not self._stopped.is_set():
             left = deadline - time.monotonic()
             try:
-                request, answer = self._waiting.get(timeout=min(max(left, 0), _SECONDS_BETWEEN_LOOKS))
+                turn = self._waiting.get(timeout=min(max(left, 0), _SECONDS_BETWEEN_LOOKS))
             except queue.Empty:
                 if left <= 0:
                     break
             else:
-                if answer.set_running_or_notify_cancel():
-                    return self._answer(handle, request, answer)
+                if turn.outcome.set_running_or_notify_cancel():
+                    return self._take(turn, turn.handle or handle)
         return None
 
     def stop(self) -> None:
@@ -96,29 +112,28 @@ class Listener:
             self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
 
-    def _answer(self, handle: Handler, request: OpenRequest, answer: futures.Future[Message]) -> list[Path]:
-        opened: list[Path] = []
-        reply = _refusal(Refused("failed", "it was interrupted"))
+    def _take(self, turn: _Turn, handle: Handler) -> list[Path]:
+        outcome: Message | Postponed = _refusal(Refused("failed", "it was interrupted"))
         self._is_serving = True
         try:
             with notifications.overheard() as heard:
-                opened = handle(request)
-            root = self._project() or Path()
-            worst = sorted(heard, key=lambda each: each.level == "info")[:_MOST_MESSAGES]
-            messages = [{"level": each.level, "text": each.text[:_MOST_LETTERS]} for each in worst]
-            reply = {"ok": True, "opened": [paths.relative(f, root) for f in opened], "messages": messages}
+                result = handle(turn.request)
+            if isinstance(result, Postponed):
+                outcome = result
+            else:
+                outcome = _answer(result, self._project() or Path(), heard)
+                return result
         except Refused as refused:
-            reply = _refusal(refused)
+            outcome = _refusal(refused)
         except Exception as error:
-            problem = error if isinstance(error, TanneryError) else explained(error)
-            notifications.notify("error", problem)
-            reply = {"ok": False, "error": "failed", "text": str(problem)[: _MOST_LETTERS * 10]}
+            notifications.notify("error", explained(error))
+            outcome = _failure(error)
         finally:
             self._is_serving = False
-            answer.set_result(reply)
+            turn.outcome.set_result(outcome)
             if self.has_requests:
                 self._wake()
-        return opened
+        return []
 
     def _accept(self) -> None:
         while not self._stopped.is_set():
@@ -169,14 +184,30 @@ class Listener:
             return {"ok": True, "project": str(self._project() or "")}
         if kind != "open":
             raise Refused("malformed", "'type' has to be 'hello' or 'open'")
-        answer: futures.Future[Message] = futures.Future()
-        self._waiting.put((OpenRequest.from_message(message), answer))
+        request = OpenRequest.from_message(message)
+        outcome = self._in_main_thread(_Turn(request, None), connection)
+        while isinstance(outcome, Postponed):
+            try:
+                handle = outcome.prepare()
+            except Exception as error:
+                return _failure(error)
+            outcome = self._in_main_thread(_Turn(request, handle), connection)
+        return outcome
+
+    def _in_main_thread(self, turn: _Turn, connection: socket.socket) -> Message | Postponed:
+        """What was given up on must not change the scene minutes later."""
+
+        def is_given_up() -> bool:
+            return (self._stopped.is_set() or _has_left(connection)) and turn.outcome.cancel()
+
+        if is_given_up():
+            raise ConnectionError
+        self._waiting.put(turn)
         self._wake()
-        while not futures.wait([answer], _SECONDS_BETWEEN_LOOKS).done:
-            # What was given up on must not change the scene minutes later.
-            if (self._stopped.is_set() or _has_left(connection)) and answer.cancel():
+        while not futures.wait([turn.outcome], _SECONDS_BETWEEN_LOOKS).done:
+            if is_given_up():
                 raise ConnectionError
-        return answer.result()
+        return turn.outcome.result()
 
 
 def _listening_socket() -> socket.socket:
@@ -203,6 +234,19 @@ def _has_left(connection: socket.socket) -> bool:
         return False
     except OSError:
         return True
+
+
+def _answer(opened: list[Path], root: Path, heard: list[notifications.Notification]) -> Message:
+    worst = sorted(heard, key=lambda each: each.level == "info")[:_MOST_MESSAGES]
+    return {
+        "ok": True,
+        "opened": [paths.relative(file, root) for file in opened],
+        "messages": [{"level": each.level, "text": each.text[:_MOST_LETTERS]} for each in worst],
+    }
+
+
+def _failure(error: Exception) -> Message:
+    return {"ok": False, "error": "failed", "text": str(explained(error))[: _MOST_LETTERS * 10]}
 
 
 def _refusal(refused: Refused) -> Message:

@@ -60,8 +60,10 @@ def _start(root: Path, gives_up: Callable[[], object]) -> Peer:
     while not (peer := _running(root)):
         if stage.process.poll() is not None:
             stage.output.seek(0)
-            said = stage.output.read().decode(errors="replace").strip().splitlines()[-4:]
-            why = " ".join(said) or f"exit code {stage.process.returncode}"
+            said = stage.output.read().decode(errors="replace").strip().splitlines()
+            # Tannery's own message has several lines. Of a traceback or a crash, the last one says most.
+            first = next((at for at, line in enumerate(said) if line.lower().startswith("error: ")), -1)
+            why = " ".join(said[first:][:10]) or f"exit code {stage.process.returncode}"
             raise TanneryError(f"the Stage did not start: {why}", fix=_DOCTOR)
         if gives_up() or time.monotonic() > deadline:
             raise TanneryError("the Stage has started, but does not answer", fix="Close it, and try again.")

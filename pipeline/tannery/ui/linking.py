@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tannery.console import linking
 from tannery.errors import TanneryError
-from tannery.link.listener import is_forbidden
+from tannery.link.listener import Postponed, is_forbidden
 from tannery.link.protocol import Refused
 from tannery.link.requests import OpenRequest, is_same_project
 from tannery.project.notifications import notify
 from tannery.ui import preferences, require_qt
+
+if TYPE_CHECKING:
+    from tannery.character.loading import Prepared
+    from tannery.wolfskin import Solution
 
 _PREFERENCE = "live_link"
 
@@ -47,12 +53,8 @@ def serve() -> None:
         linking.listener.serve(_open)
 
 
-def _open(request: OpenRequest) -> list[Path]:
-    try:
-        require_qt()
-    except TanneryError:
-        _adopt_project(request)
-        return linking.open_requested(request)
+def _open(request: OpenRequest, dressed: tuple[Solution, Prepared] | None = None) -> list[Path] | Postponed:
+    require_qt()
     from qtpy.QtWidgets import QApplication
 
     from tannery.ui import application, progress, wording
@@ -62,12 +64,24 @@ def _open(request: OpenRequest) -> list[Path]:
     if QApplication.activeModalWidget():
         raise Refused("busy", "it is waiting for an answer in a dialog", "Close that, and try again.")
     _adopt_project(request)
+    if not dressed and (dna := linking.dna_to_load(request)):
+        return _dress_meanwhile(dna)
     with progress.busy():
-        opened = linking.open_requested(request)
+        opened = linking.open_requested(request, dressed)
     application.events().scene_changed.emit()
     if opened:
         notify("info", f"Opened {wording.count(len(opened), 'file')} through the live link.")
     return opened
+
+
+def _dress_meanwhile(dna: Path) -> Postponed:
+    """Hiding and fitting can take seconds, and need no scene."""
+    from tannery.character import loading
+    from tannery.console.session import library_for
+
+    solution = library_for(dna).solve(dna)
+    notify("info", f"Dressing {dna.name.partition('.')[0]}...")
+    return Postponed(lambda: functools.partial(_open, dressed=(solution, loading.prepare(solution))))
 
 
 def _adopt_project(request: OpenRequest) -> None:
