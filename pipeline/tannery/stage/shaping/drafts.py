@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from tannery.character.hotspots.finding import draggable
 from tannery.errors import TanneryError
+from tannery.project.notifications import notify
 from tannery.stage.actor import Actor
 from tannery.stage.scene.preparing import library_for
 from tannery.stage.shaping.session import Session
@@ -24,6 +26,12 @@ def obstacle(actor: Actor) -> str | None:
     if not any(mesh.skin for mesh in solution.meshes.values()):
         return f"{actor.name} has no body to drag on. Its slot has to be marked as the skin in the config."
     return None
+
+
+def try_on(actor: Actor, session: Session, values: Mapping[str, float]) -> None:
+    """The session's shape with `values` on top. It is quick, and leaves the textures as they are."""
+    known = actor.solution.sliders if actor.solution else {}
+    actor.shape({name: value for name, value in {**session.values, **values}.items() if name in known})
 
 
 class Drafts:
@@ -51,15 +59,17 @@ class Drafts:
     def show(self, session: Session) -> None:
         for actor in self._world.actors:
             if actor.source == session.path:
-                actor.end_shaping(session.solution)
+                try:
+                    actor.end_shaping(session.solution)
+                except TanneryError:
+                    # One of its files is broken, which reloading tells of. Its last good meshes serve.
+                    try_on(actor, session, {})
                 self._seen[actor] = actor.solution
-
-    def drop(self, session: Session) -> None:
-        self._sessions.pop(session.path, None)
 
     def follow_world(self) -> None:
         """An actor that was reloaded or opened again has its file's shape, and gets the edits back."""
         actors = self._world.actors
+        gone = {actor.source for actor in self._seen} - {actor.source for actor in actors}
         stale = {actor.source for actor in actors if self._seen.get(actor) is not actor.solution}
         self._seen = {actor: actor.solution for actor in actors}
         for session in list(self._sessions.values()):
@@ -69,5 +79,7 @@ class Drafts:
                     session.refresh()
                 if session.modified:
                     self.show(session)
-            elif not session.modified and all(actor.source != session.path for actor in actors):
-                self.drop(session)
+            elif session.path in gone and session.modified:
+                notify("info", f"{session.name}'s new shape is not saved. Open the DNA again to go on with it.")
+            elif session.path in gone:
+                del self._sessions[session.path]

@@ -14,6 +14,7 @@ from tannery.character.hotspots import LEVELS, Control, Drag
 from tannery.model import Array, Mesh
 from tannery.stage.actor import Actor
 from tannery.stage.shaping import overlay
+from tannery.stage.shaping.drafts import try_on
 from tannery.stage.tool import Pointer, Tool
 from tannery.stage.view import Hit
 from tannery.wolfskin.dna_list import name_of
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from tannery.stage.shaping.tool import ShapeMode
 
 _FINE = 0.25  # of the usual speed, with Shift
-_STRENGTH = 0.45
+_STRENGTH = 0.5
 _WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 
@@ -87,13 +88,14 @@ class Hand(Tool):
         return True
 
     def drag(self, at: Pointer) -> None:
-        if not ((pull := self._pull) and (actor := self._mode.actor)):
+        pull, actor, session = self._pull, self._mode.actor, self._mode.session
+        if not (pull and actor and session):
             return
         metres = pull.metres_per_pixel * (_FINE if at.shift else 1)
         pull.right += (at.x - self._at.x) * metres
         pull.up += (self._at.y - at.y) * metres
         self._at, pull.values = at, pull.drag.moved(pull.right, pull.up)
-        actor.shape(pull.values)
+        try_on(actor, session, pull.values)
         self._light()
 
     def release(self, at: Pointer) -> None:
@@ -106,8 +108,8 @@ class Hand(Tool):
 
     def cancel(self) -> None:
         pull, self._pull = self._pull, None
-        if pull and self._lit:
-            self._lit.end_shaping()
+        if pull and (session := self._mode.session):
+            self._mode.drafts.show(session)
             self._show(None)
 
     def click(self, at: Pointer) -> bool:

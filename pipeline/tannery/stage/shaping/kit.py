@@ -11,7 +11,6 @@ import numpy as np
 
 from tannery.character import hotspots
 from tannery.character.hotspots import Hotspots, file_format
-from tannery.character.hotspots.regions import SUFFIX
 from tannery.character.hotspots.writing import FOLDER
 from tannery.errors import TanneryError
 from tannery.model import Array
@@ -23,6 +22,7 @@ from tannery.stage.scene.form import Form
 from tannery.stage.shaping.face import Face, face_of
 from tannery.stage.world import World
 from tannery.wolfskin import Solution
+from tannery.wolfskin.reader import HOTSPOTS_SUFFIX
 
 _AROUND_FACE = 0.22  # of its size
 
@@ -82,7 +82,7 @@ def _hotspot_files(solution: Solution) -> frozenset[Path]:
     """Also those that are broken, and the folder where a new one would be."""
     project = project_for(solution.trace.root)
     found = {solution.trace.config.path.parent / FOLDER}
-    for path in files_in(project.root, (SUFFIX,)):
+    for path in files_in(project.root, (HOTSPOTS_SUFFIX,)):
         found.add(path)
         with suppress(TanneryError):
             file = file_format.read(project, path)
