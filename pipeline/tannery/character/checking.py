@@ -11,7 +11,6 @@ from tannery import gamex
 from tannery.assets.file_cache import FileCache
 from tannery.assets.validation import validate
 from tannery.character.hotspots.checking import hotspot_problems
-from tannery.character.hotspots.regions import SUFFIX as HOTSPOTS_SUFFIX
 from tannery.character.overrides import override_problem
 from tannery.character.picture_checking import config_picture_problems, item_picture_problems
 from tannery.character.slider_checking import layer_problems, slider_problems
@@ -25,7 +24,7 @@ from tannery.shading.checking import shader_problems
 from tannery.shading.library import FOLDER, SUFFIX, Shaders
 from tannery.wolfskin import Library, Problem, item_overrides
 from tannery.wolfskin.range_checking import range_problems
-from tannery.wolfskin.reader import CONFIG_TAG, GENERATOR_TAG, ITEM_TAG
+from tannery.wolfskin.reader import CONFIG_TAG, GENERATOR_TAG, HOTSPOTS_SUFFIX, ITEM_TAG
 
 
 def files_to_check(path: Path) -> list[Path]:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from tannery import gamex
 from tannery.automator import job
-from tannery.character.hotspots.regions import SUFFIX as HOTSPOTS_SUFFIX
 from tannery.errors import TanneryError
 from tannery.project import paths
 from tannery.project.project import PROJECT_FILE
@@ -18,6 +17,7 @@ from tannery.references.toml_links import job_links, settings_links
 from tannery.references.xml_links import shader_links, wolfskin_links
 from tannery.shading.library import SUFFIX as SHADER_SUFFIX
 from tannery.wolfskin.catalog import SUFFIX as WOLFSKIN_SUFFIX
+from tannery.wolfskin.reader import HOTSPOTS_SUFFIX
 
 _READERS: dict[str, Callable[[Path, Relocation], Linked]] = {
     WOLFSKIN_SUFFIX: wolfskin_links,

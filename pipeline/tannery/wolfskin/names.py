@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from tannery.errors import TanneryError
+from tannery.project.paths import files_in
 from tannery.project.tracking import Track, untracked
 from tannery.wolfskin import xml_edit
 from tannery.wolfskin.catalog import wolfskin_files
@@ -19,7 +20,7 @@ from tannery.wolfskin.hints import SuffixTagHint
 from tannery.wolfskin.item import LAYER_SOURCES
 from tannery.wolfskin.item_document import ItemDocument
 from tannery.wolfskin.library import Library
-from tannery.wolfskin.reader import GENERATOR_TAG, ITEM_TAG, attribute
+from tannery.wolfskin.reader import GENERATOR_TAG, HOTSPOTS_SUFFIX, HOTSPOTS_TAG, ITEM_TAG, attribute
 from tannery.wolfskin.xml_tree import Node, parse_xml
 
 NameKind = Literal["slot", "tag", "parameter", "region"]
@@ -37,6 +38,17 @@ _PLACES: dict[NameKind, dict[str, tuple[str, ...]]] = {
 }
 _LISTS = ("tags", "values", "regions")
 _WORD = re.compile(r"[^\s,]+")
+
+
+class _HotspotsDocument(Document):
+    root_tag = HOTSPOTS_TAG
+
+
+_DOCUMENTS: dict[str, type[Document]] = {
+    ITEM_TAG: ItemDocument,
+    GENERATOR_TAG: GeneratorDocument,
+    HOTSPOTS_TAG: _HotspotsDocument,
+}
 
 
 @dataclass(frozen=True)
@@ -63,15 +75,16 @@ def renamed(text: str, root: Node, rename: Rename, bools: Collection[str] = ()) 
 def files_naming(
     library: Library, config: Config, renames: Sequence[Rename], track: Track = untracked
 ) -> dict[Rename, list[Path]]:
-    """The config's items and generators that still have each old name."""
+    """The config's items, generators and hotspots that still have each old name."""
     files, bools = library.snapshot(), _bools(config)
     found: dict[Rename, list[Path]] = {}
-    for path in track(wolfskin_files(library.project.root), "Searching"):
+    folder = library.project.root
+    for path in track([*wolfskin_files(folder), *files_in(folder, (HOTSPOTS_SUFFIX,))], "Searching"):
         try:
             root = files.root(path)
         except TanneryError:
             continue  # it is reported wherever it is used
-        if root.tag in (ITEM_TAG, GENERATOR_TAG):
+        if root.tag in _DOCUMENTS:
             for rename in (rename for rename in renames if any(_changes(root, rename, bools))):
                 if library.project.resolve(attribute(root, "config")) == config.path:
                     found.setdefault(rename, []).append(path)
@@ -87,8 +100,7 @@ def follow_renames(
     stale = files_naming(library, config, [rename for rename in renames if rename.new], track)
     for rename, path in track([(each, file) for each in stale for file in stale[each]], "Renaming"):
         if path not in documents:
-            kind = ItemDocument if files.root(path).tag == ITEM_TAG else GeneratorDocument
-            documents[path] = kind.open(library, path)
+            documents[path] = _DOCUMENTS[files.root(path).tag].open(library, path)
         text = documents[path].text
         documents[path].text = renamed(text, parse_xml(text, path), rename, _bools(config))
     return save_documents(library.project, list(documents.values())) if documents else []

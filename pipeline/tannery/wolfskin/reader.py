@@ -21,6 +21,8 @@ CONFIG_TAG = "WolfskinConfig"
 ITEM_TAG = "WolfskinItem"
 GENERATOR_TAG = "WolfskinGenerator"
 LIST_TAG = "WolfskinList"
+# Not a Wolfskin file, but it names a config's sliders in the same way.
+HOTSPOTS_TAG, HOTSPOTS_SUFFIX = "Hotspots", ".hotspots.xml"
 
 _FILE_KINDS = {
     CONFIG_TAG: "a .config.wsk",

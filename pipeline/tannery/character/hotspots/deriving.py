@@ -11,7 +11,7 @@ import numpy as np
 
 from tannery.character.deformation.surface import Surface
 from tannery.character.hotspots.charts import ScoredChart
-from tannery.character.hotspots.motions import Motion, likeness
+from tannery.character.hotspots.motions import SMALL, Motion, likeness
 from tannery.character.hotspots.regions import LEVELS, MAX_ID, Level, Region
 from tannery.character.hotspots.wedges import wedges_for
 from tannery.model import Array
@@ -30,7 +30,6 @@ _GRAINS: dict[Level, _Grain] = {
     "macro": _Grain(0, 0.25, 0.45, 0.85),
     "micro": _Grain(0, 0.05, 0.85, 0.85),
 }
-_SMALL = 0.012  # of the skin's area
 _BROAD = 0.25
 _WHOLE = "Body"
 _KINDRED = 1.3  # names that start with the same word make footprints this much more alike
@@ -99,7 +98,7 @@ def _groups(surface: Surface, motions: Sequence[Motion], grain: _Grain) -> list[
     def closeness(smaller: Motion, larger: Motion) -> float:
         if (smaller.area > _BROAD * whole) != (larger.area > _BROAD * whole):
             return 0.0
-        needed = grain.small_alike if larger.area < _SMALL * whole else grain.large_alike
+        needed = grain.small_alike if larger.area < SMALL * whole else grain.large_alike
         is_kin = grain.small_alike < grain.large_alike and _words(smaller)[0][0] == _words(larger)[0][0]
         return likeness(surface, smaller.footprint, larger.footprint) / needed * (_KINDRED if is_kin else 1)
 
@@ -150,7 +149,7 @@ def _regions(
         areas = surface.areas * territory
         present = [m for m in motions if areas @ m.footprint > _PRESENT * areas.sum() and claim not in spots]
         # On a nose, a slider of the whole body would be a surprise.
-        is_small = areas.sum() < _SMALL * surface.areas.sum()
+        is_small = areas.sum() < SMALL * surface.areas.sum()
         others = [
             m for m in present if m not in claim.motions and not (is_small and m.area > 8 * areas.sum())
         ]

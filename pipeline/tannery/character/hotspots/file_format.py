@@ -21,12 +21,11 @@ from tannery.project.files import read_bytes
 from tannery.project.project import Project
 from tannery.wolfskin.encoding import decode
 from tannery.wolfskin.limits import FORMAT_VERSION, MAX_BYTES
-from tannery.wolfskin.reader import ReferringReader, attribute
+from tannery.wolfskin.reader import HOTSPOTS_TAG, ReferringReader, attribute
 from tannery.wolfskin.references import References
 from tannery.wolfskin.xml_edit import element
 from tannery.wolfskin.xml_tree import Node, parse_xml
 
-_ROOT_TAG = "Hotspots"
 _GUIDE = """\
 <!-- Where a character is dragged, and which sliders that moves.
      A region's id is its value in the map: red for top, green for macro and blue for micro.
@@ -68,7 +67,7 @@ def encode(project: Project, file: HotspotFile) -> bytes:
         fields = {"name": region.name, "level": region.level, "id": str(region.id), "size": size}
         lines += ["", *_nested("Region", fields, [line for w in region.wedges for line in wedge_lines(w)])]
     head = {"version": str(FORMAT_VERSION), "config": relative(file.config)}
-    return "\n".join([_GUIDE, *_nested(_ROOT_TAG, head, lines), ""]).encode()
+    return "\n".join([_GUIDE, *_nested(HOTSPOTS_TAG, head, lines), ""]).encode()
 
 
 def _nested(tag: str, attributes: dict[str, str | None], lines: list[str]) -> list[str]:
@@ -78,10 +77,10 @@ def _nested(tag: str, attributes: dict[str, str | None], lines: list[str]) -> li
 
 class _Reader(ReferringReader):
     def read(self, root: Node) -> HotspotFile:
-        if root.tag != _ROOT_TAG:
-            cause = f"the file holds a <{root.tag}>, not <{_ROOT_TAG}>"
+        if root.tag != HOTSPOTS_TAG:
+            cause = f"the file holds a <{root.tag}>, not <{HOTSPOTS_TAG}>"
             raise TanneryError(cause, self.path, root.line, "Start from what 'tannery hotspots' writes.")
-        self.require_root(root, _ROOT_TAG)
+        self.require_root(root, HOTSPOTS_TAG)
         self.check_attributes(root, ("config",), ("version",))
         config = self._needed(root, "config", "config")
         self.children(root, ("Skin", "Region"))

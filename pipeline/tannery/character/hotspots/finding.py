@@ -15,7 +15,7 @@ from tannery.character.hotspots.charts import PaintedChart, Pictures, read_pictu
 from tannery.character.hotspots.deriving import derive
 from tannery.character.hotspots.motions import motions
 from tannery.character.hotspots.picking import Hotspots, Layout
-from tannery.character.hotspots.regions import SUFFIX, HotspotFile, SkinMap
+from tannery.character.hotspots.regions import HotspotFile, SkinMap
 from tannery.character.memo import Memo
 from tannery.character.part import Part
 from tannery.character.subparts import placed_levels
@@ -27,6 +27,7 @@ from tannery.project.paths import files_in
 from tannery.project.project import Project, project_for
 from tannery.wolfskin import Solution
 from tannery.wolfskin.config import Config
+from tannery.wolfskin.reader import HOTSPOTS_SUFFIX
 from tannery.wolfskin.sliders import DeformationMap, SolvedSlider
 
 _BODIES = 8
@@ -79,7 +80,7 @@ def files_for(
 ) -> list[HotspotFile]:
     """Those with a map for any of the meshes. One with maps for more of them comes first."""
     found = {}
-    for path in files_in(project.root, (SUFFIX,)):
+    for path in files_in(project.root, (HOTSPOTS_SUFFIX,)):
         try:
             file = file_format.read(project, path)
         except TanneryError as error:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from tannery.character.deformation.surface import Surface
 from tannery.character.hotspots.blurring import blurred
@@ -14,6 +15,7 @@ from tannery.character.hotspots.regions import Axis, Term
 from tannery.model import Array
 from tannery.wolfskin.sliders import SolvedSlider
 
+SMALL = 0.012  # of the skin's area: a feature, rather than a part of the body
 _STILL = 1e-5  # of the body's size
 _MIRRORED = -0.75  # a cosine that makes a pair, whatever the areas
 _OPPOSED = 0.2
@@ -93,12 +95,28 @@ def _footprint(surface: Surface, edges: tuple[Array, Array], offsets: Array) -> 
     # The tip of a bump moves most and stretches least, so the stretch is spread over it first.
     around = _scaled(surface, blurred(surface, stretch, radius)) if stretch.any() else 1.0
     smooth = _scaled(surface, blurred(surface, moves**0.7 * around, radius))
-    # A wider skirt closes the gap on the middle line, where a widening moves nothing.
+    if surface.areas @ smooth < SMALL * surface.areas.sum():
+        smooth = _bridged(surface, smooth, 2.5 * radius)
+    # A wider skirt closes the holes.
     smooth = np.maximum(smooth, 0.75 * _scaled(surface, blurred(surface, smooth, 1.7 * radius)))
     smooth = blurred(surface, smooth, 0.9 * radius)
     smooth /= max(smooth.max(), 1e-30)
     footprint: Array = np.clip((smooth - _FAINT) / (1 - _FAINT), 0, 1)
     return footprint
+
+
+def _bridged(surface: Surface, values: Array, reach: float) -> Array:
+    """Fills in the middle line, which a wider mouth leaves in place, where both sides have a value."""
+    if not (own := values > 0).any():
+        return values
+    middle, tree = np.abs(surface.points[:, 0]) < reach, KDTree(surface.points[own])
+    beside, sides = surface.points[middle], []
+    for x in (-reach, reach):
+        beside[:, 0] = x
+        sides.append(np.r_[values[own], 0][tree.query(beside, distance_upper_bound=reach)[1]])
+    bridged = values.copy()
+    bridged[middle] = np.maximum(values[middle], 0.8 * np.minimum(*sides))
+    return bridged
 
 
 def _scaled(surface: Surface, values: Array) -> Array:

@@ -19,7 +19,7 @@ from tannery.geometry.transforms import transform_points
 from tannery.model import Array, Mesh
 
 _SIZE = 0.6  # of the root of a region's area
-_SOFTNESS = 0.07
+_SOFTNESS = 0.1
 _FACING_AWAY = -0.35
 # Places in a triangle, one near each corner, that stand for its area.
 _SAMPLES = np.eye(3) * 0.55 + 0.15
@@ -74,7 +74,7 @@ class Layout:
     def glow(self, region: Region, picture: Path | None) -> Array:
         """(P,) the highlight."""
         surface = self.skin.surface
-        if picture in self.highlights:
+        if picture and picture in self.highlights:
             values = self.highlights[picture].at(*self._samples).max(axis=1) / 255
             return self._around_points(values)
         share = self.share(region)

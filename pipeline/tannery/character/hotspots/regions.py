@@ -9,7 +9,6 @@ from typing import Literal, get_args
 from tannery.errors import TanneryError
 from tannery.wolfskin import Problem
 
-SUFFIX = ".hotspots.xml"
 MAX_ID = 255
 
 Level = Literal["top", "macro", "micro"]

@@ -16,7 +16,7 @@ from tannery.character.hotspots import file_format
 from tannery.character.hotspots.charts import Pictures, picture_uvs
 from tannery.character.hotspots.finding import derived, files_for, meshes_in, skins_of
 from tannery.character.hotspots.picking import Layout
-from tannery.character.hotspots.regions import LEVELS, SUFFIX, HotspotFile, SkinMap
+from tannery.character.hotspots.regions import LEVELS, HotspotFile, SkinMap
 from tannery.character.part import Part
 from tannery.character.workshop import Workshop
 from tannery.errors import TanneryError
@@ -29,6 +29,7 @@ from tannery.project.project import Project
 from tannery.project.source_control import one_command
 from tannery.project.tracking import Track, untracked
 from tannery.wolfskin import Solution
+from tannery.wolfskin.reader import HOTSPOTS_SUFFIX
 
 FOLDER = "hotspots"  # beside the config
 _BLEED = 1 / 128  # of the map's side
@@ -88,7 +89,7 @@ def _derived_set(
     entries, contents = [], {}
     for number, (source, placed) in enumerate(meshes, 1):
         ending = f"_{number}_{paths.file_name(placed.name)}" if len(meshes) > 1 else ""
-        picture = paths.resolve(f"{path.name[: -len(SUFFIX)]}{ending}.png", path.parent)
+        picture = paths.resolve(f"{path.name[: -len(HOTSPOTS_SUFFIX)]}{ending}.png", path.parent)
         contents[picture] = pixels.as_png(picture.stem, _map(layout, placed, source, size)).data or b""
         entries.append(SkinMap(source, picture, placed.name if len(layout.skin.meshes) > 1 else ""))
     file = HotspotFile(path, config.path, tuple(entries), tuple(layout.regions))
@@ -107,10 +108,10 @@ def _home(project: Project, solution: Solution, meshes: list[Path], taken: set[P
         if file.path not in taken:
             return file.path
     name, number = gamex.asset_name(meshes[0]), 1
-    path = paths.resolve(f"{FOLDER}/{name}{SUFFIX}", config.path.parent)
+    path = paths.resolve(f"{FOLDER}/{name}{HOTSPOTS_SUFFIX}", config.path.parent)
     while path in taken or _is_anothers(project, path):
         number += 1
-        path = paths.resolve(f"{name}_{number}{SUFFIX}", path.parent)
+        path = paths.resolve(f"{name}_{number}{HOTSPOTS_SUFFIX}", path.parent)
     return path
 
 
