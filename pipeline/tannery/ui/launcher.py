@@ -95,7 +95,7 @@ def _button(command: registry.Command) -> QToolButton:
     return button
 
 
-def _start_qt() -> None:
+def start_qt() -> None:
     """Qt would abort with a core dump if the screen turns it away."""
     said: list[str] = []
 
@@ -116,7 +116,7 @@ def _start_qt() -> None:
 
 def run(name: str | None, project: Path | None) -> None:
     """Shows the named tool, or else the launcher, until it is closed. With no project it opens the last."""
-    _start_qt()
+    start_qt()
     # Python's own handler would wait for Qt's loop to end.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with reporting():

@@ -20,9 +20,9 @@ DEMO_FOLDER = "Tannery Demo"
 
 
 class Welcome(FormDialog):
-    def __init__(self) -> None:
+    def __init__(self, show_demo: bool = True) -> None:
         super().__init__(Path(__file__).with_suffix(".ui"), "Open", "folder_open_outline", width=32)
-        self._recent = projects.recent()
+        self._recent, self._show_demo = projects.recent(), show_demo
         self._start = self._recent[0].parent if self._recent else Path.home()
         self._chosen: Callable[[], bool] | None = None
         heading = self.child(QLabel, "heading")
@@ -79,12 +79,13 @@ class Welcome(FormDialog):
 
     def _demo(self) -> None:
         if folder := dialogs.choose_folder(self, f"Choose Where '{DEMO_FOLDER}' Goes", self._start):
-            self._choose(_make_demo, folder if folder.name == DEMO_FOLDER else folder / DEMO_FOLDER)
+            make = partial(_make_demo, show_it=self._show_demo)
+            self._choose(make, folder if folder.name == DEMO_FOLDER else folder / DEMO_FOLDER)
 
 
-def choose_project() -> bool:
-    """Whether the chosen project is open now. The demo opens later, once it is made."""
-    dialog = Welcome()
+def choose_project(show_demo: bool = True) -> bool:
+    """Whether the chosen project is open now. The demo opens once made; with `show_demo`, in the editor."""
+    dialog = Welcome(show_demo)
     deed = dialog.ask(dialog.choice)
     return bool(deed and deed())
 
@@ -93,7 +94,7 @@ def _create(folder: Path) -> bool:
     return projects.switch_to(create_project(folder).root)
 
 
-def _make_demo(folder: Path) -> bool:
+def _make_demo(folder: Path, show_it: bool = True) -> bool:
     def work(task: Task) -> None:
         from tannery.demo.run import run_demo
 
@@ -104,7 +105,8 @@ def _make_demo(folder: Path) -> bool:
 
         if projects.switch_to(folder):
             notify("info", f"The demo is open. It is in {folder}.")
-            show("wolfskin")
+            if show_it:
+                show("wolfskin")
 
     progress.run("Making the demo", work, open_it)
     return False

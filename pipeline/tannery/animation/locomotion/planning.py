@@ -84,10 +84,12 @@ def run_from(gait: Gait, pose: Motion, goal: Place) -> Run:
     return _arriving(gait, motion, 0, goal, route, _later(joins, 0, heading))
 
 
-def redirect(gait: Gait, run: Run, frame: int, goal: Place) -> Run:
-    """Its first frame is the run's `frame`, and it goes on as the run does until its next step."""
+def redirect(gait: Gait, run: Run, frame: int, goal: Place, lead: int = 0) -> Run:
+    """Its first frame is the run's `frame`, and it goes on as the run does for `lead` frames at least."""
     run = Run(run.motion.frames(slice(frame, None)), _later(run.joins, -frame, 0))
-    join = next((each for each in run.joins if FADE <= each.frame < run.motion.frame_count - FADE), None)
+    join = next(
+        (each for each in run.joins if lead + FADE <= each.frame < run.motion.frame_count - FADE), None
+    )
     if join:
         assert join.mark.support is not None
         foot = run.motion.world.positions[join.frame, gait.body.legs[join.mark.support].sole[-1]]

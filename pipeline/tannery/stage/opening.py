@@ -1,0 +1,96 @@
+"""Puts files on the Stage in the background, in the order in which they were asked for."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tannery.animation.motion_files import animation_names
+from tannery.automator import job
+from tannery.errors import TanneryError
+from tannery.stage.world import Prepared
+from tannery.ui import dialogs, preferences
+from tannery.ui.guarding import reporting
+from tannery.ui.tasks import Task
+
+if TYPE_CHECKING:
+    from tannery.stage.window import StageWindow
+
+TAKES = "Clips and takes (*.bvh *.fbx *.glb *.gltf *.blend)"
+JOBS = f"Automator jobs (*{job.SUFFIX})"
+SHOWN = (
+    "Characters and assets (*.item.wsk *.list.wsk *.glb *.gltf);;"
+    "DNAs and items (*.item.wsk);;Lists (*.list.wsk);;Assets (*.gamex.glb)"
+)
+_ONLY_MOTION = (".bvh", ".fbx", ".blend")
+_FOLDER = "stage.folder"
+
+
+class Opener:
+    def __init__(self, window: StageWindow) -> None:
+        self._window = window
+        self._waiting: deque[Path] = deque()
+        self.is_busy = False
+        window.closed.connect(self._waiting.clear)
+
+    def ask(self, title: str, kinds: str, many: bool = False) -> list[Path]:
+        """It starts where the last file was, if that is in this project."""
+        last, project = Path(preferences.text(_FOLDER)), self._window.project
+        start = last if project.contains(last) and last.is_dir() else project.root
+        if files := dialogs.open_files(self._window, title, start, kinds, many):
+            preferences.put(_FOLDER, str(files[0].parent))
+        return files
+
+    def open(self, files: Sequence[Path]) -> None:
+        """In turn, so that a take finds the character that was named before it."""
+        self._waiting += map(self._window.project.resolve, files)
+        if not self.is_busy:
+            self._next()
+
+    def _next(self) -> None:
+        task = None
+        while self._waiting and not task:
+            with reporting():
+                task = self._begin(self._waiting.popleft())
+        self.is_busy = task is not None
+        if task:
+            task.finished.connect(self._next)
+        self._window.changed.emit()
+
+    def _begin(self, path: Path) -> Task | None:
+        window = self._window
+        if path.name.lower().endswith(job.SUFFIX):
+            return window.comparison.of_job(path)
+        if path.suffix.lower() in _ONLY_MOTION:
+            return window.transport.play_take(path)
+        if there := [actor for actor in window.world.actors if path in (actor.source, actor.list_path)]:
+            window.world.selection = there
+            window.frame(there)
+            return None
+
+        def prepare(task: Task) -> Prepared | None:
+            try:
+                return window.world.prepare(path, task.track)
+            except TanneryError:
+                if _is_a_clip(path):
+                    return None
+                raise
+
+        def show(prepared: Prepared | None) -> None:
+            if not prepared:
+                window.transport.play_take(path)
+                return
+            actors = window.world.add(prepared)
+            window.world.selection = actors if len(actors) == 1 else []
+            window.frame(window.world.actors)
+
+        return window.run(f"Opening {path.name}", prepare, show)
+
+
+def _is_a_clip(path: Path) -> bool:
+    try:
+        return path.suffix.lower() in (".glb", ".gltf") and bool(animation_names(path))
+    except TanneryError:
+        return False

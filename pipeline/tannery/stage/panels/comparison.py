@@ -1,0 +1,179 @@
+"""A clip before and after: a character and its double side by side, with their paths on the ground."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from qtpy.QtGui import QColor, QPainter
+from qtpy.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QWidget
+
+from tannery.animation.clips import to_clip
+from tannery.animation.motion import Motion
+from tannery.errors import TanneryError
+from tannery.model import Array, Clip
+from tannery.stage.actor import Actor
+from tannery.stage.chalk import Chalk
+from tannery.stage.opening import JOBS, TAKES
+from tannery.stage.performing import Pair, Trail, file_pair, job_pairs, side_by_side
+from tannery.stage.tool import Tool
+from tannery.stage.world import Prepared
+from tannery.ui import theme, widgets
+from tannery.ui.guarding import guarded
+from tannery.ui.tasks import Task
+
+if TYPE_CHECKING:
+    from tannery.stage.window import StageWindow
+
+_COLORS = QColor("#ffb454"), QColor("#62d6ff")
+_Shown = list[tuple[Motion, Trail]]
+
+
+class Comparison(QWidget):
+    """The bar above the viewport, which shows only while two are compared."""
+
+    def __init__(self, window: StageWindow) -> None:
+        super().__init__()
+        self.actors: list[Actor] = []  # the character, and its double
+        self.trails: list[Trail] = []
+        self._window = window
+        self._pairs: list[Pair] = []
+        self._titles = ("", "")
+        self._clips: list[Clip] = []
+        self._home: tuple[Array, float] = (np.zeros(3), 0.0)
+        self.choice, self.figures = QComboBox(), widgets.label(tone="muted")
+        self.choice.setToolTip("The clip to compare")
+        self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.choice.setMaximumWidth(theme.lines(20))
+        self.choice.activated.connect(guarded(self._choose))
+        self.figures.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(*map(theme.lines, (0.5, 0.3, 0.3, 0.3)))
+        row.addWidget(widgets.label("Comparing"))
+        row.addWidget(self.choice)
+        row.addWidget(self.figures, 1)
+        row.addWidget(widgets.button("End Comparison", self.end, "close", "Send the double away"))
+        self.hide()
+        window.add_tool(_Marks(self.paint_marks))
+        window.player.state_changed.connect(guarded(self._end_if_broken_up))
+
+    def add_actions(self) -> None:
+        add = partial(self._window.add_action, menu="Animation")
+        tip = "Show a clip of an Automator job without its corrections, and with them"
+        add("Before and After...", self._ask_for_job, "compare", tip, "Ctrl+B", toolbar=True)
+        add("Compare Two Takes...", self._ask_for_takes, "compare_horizontal", "Play two files side by side")
+
+    def of_job(self, path: Path) -> Task:
+        return self._begin(lambda task: job_pairs(path, task.track))
+
+    def of_files(self, first: Path, second: Path) -> Task:
+        return self._begin(lambda _: [file_pair(first, second)])
+
+    def end(self) -> None:
+        if self.actors:
+            actor = self.actors[0]
+            if actor.clip is self._clips[0]:
+                actor.play(None)
+                actor.position, actor.heading = self._home
+            double, self.actors, self.trails = self.actors[1], [], []
+            self.hide()
+            self._window.world.remove(double)
+
+    def paint_marks(self, painter: QPainter) -> None:
+        chalk = Chalk(painter, self._window.view)
+        for actor, trail, title, color in zip(self.actors, self.trails, self._titles, _COLORS, strict=False):
+            if trail is self.trails[1]:
+                faint = QColor(_COLORS[0].red(), _COLORS[0].green(), _COLORS[0].blue(), 150)
+                chalk.line(self.trails[0].path + actor.position, faint, 0.7, dashed=True)
+                chalk.ring(self.trails[0].path[-1] + actor.position, 0.2 * actor.radius, faint)
+            chalk.line(trail.path + actor.position, color)
+            chalk.ring(trail.path[-1] + actor.position, 0.2 * actor.radius, color)
+            for foot in trail.prints:
+                chalk.line(foot + actor.position, QColor(color.red(), color.green(), color.blue(), 130), 3)
+            chalk.label(np.array([actor.centre[0], actor.box[1, 1], actor.centre[2]]), title, color)
+
+    def _ask_for_job(self) -> None:
+        self._character()
+        for path in self._window.opener.ask("Choose an Automator Job", JOBS):
+            self.of_job(path)
+
+    def _ask_for_takes(self) -> None:
+        self._character()
+        files = self._window.opener.ask("Choose Two Takes, or the First", TAKES, many=True)
+        if len(files) == 1:
+            files += self._window.opener.ask("Choose the Second Take", TAKES)
+        if len(files) > 1:
+            self.of_files(*files[:2])
+
+    def _character(self) -> Actor:
+        world = self._window.world
+        for actor in (*world.selection, *world.actors):
+            if actor.skeleton:
+                return self.actors[0] if actor in self.actors else actor
+        raise TanneryError("there is no character to play the clips", fix="Open one first.")
+
+    def _begin(self, read: Callable[[Task], list[Pair]], index: int = 0) -> Task:
+        actor, world = self._character(), self._window.world
+
+        def work(task: Task) -> tuple[list[Pair], _Shown, Prepared]:
+            pairs = read(task)
+            return pairs, side_by_side(pairs[index], actor), world.prepare(actor.source)
+
+        return self._window.run("Comparing", work, lambda made: self._show(actor, index, *made))
+
+    def _choose(self) -> None:
+        pairs = self._pairs
+        self._begin(lambda _: pairs, self.choice.currentIndex())
+
+    def _show(self, actor: Actor, index: int, pairs: list[Pair], shown: _Shown, double: Prepared) -> None:
+        window, world = self._window, self._window.world
+        self.end()
+        if actor not in world.actors:
+            return
+        others = [each.box[1, 2] for each in world.actors if each is not actor]
+        actors, trails = [actor, *world.add(double)], [trail for _, trail in shown]
+        self._pairs, self._titles, self._home = pairs, pairs[index].titles, (actor.position, actor.heading)
+        self._clips = [replace(to_clip(motion), name=pairs[index].name) for motion, _ in shown]
+        paths = np.concatenate([trail.path for trail in trails])
+        low, high, room = paths.min(axis=0), paths.max(axis=0), 1.6 * actor.radius
+        # In front of everyone else, and far enough apart that their paths never meet.
+        front, gap = max(others) + 2 * room - low[2] if others else 0.0, high[0] - low[0] + 2 * room
+        height = actor.box[1, 1]
+        for each, clip, side in zip(actors, self._clips, (-0.5, 0.5), strict=True):
+            each.position, each.heading = np.array([side * gap, 0.0, front]), 0.0
+            each.play(clip, window.transport.loop_action.isChecked())
+        self.actors, self.trails = actors, trails
+        self.choice.clear()
+        self.choice.addItems([pair.name for pair in pairs])
+        self.choice.setCurrentIndex(index)
+        self.figures.setText(_figures(*trails))
+        self.show()
+        world.selection = []
+        window.view.camera.elevation = max(window.view.camera.elevation, 25)
+        margin = np.array([room / 2, 0, room / 2])
+        corners = low + actors[0].position - margin, high + actors[1].position + margin + [0, 1.1 * height, 0]
+        window.frame(np.array(corners))
+        window.player.play()
+
+    def _end_if_broken_up(self) -> None:
+        on_stage = self._window.world.actors
+        if any(one not in on_stage or one.clip not in self._clips for one in self.actors):
+            self.end()
+
+
+class _Marks(Tool):
+    def __init__(self, paint: Callable[[QPainter], None]) -> None:
+        self._paint = paint
+
+    def paint(self, painter: QPainter) -> None:
+        self._paint(painter)
+
+
+def _figures(before: Trail, after: Trail) -> str:
+    first, second = (float(np.linalg.norm(trail.path[-1])) for trail in (before, after))
+    arrow, turns = "\N{RIGHTWARDS ARROW}", [round(trail.turn) for trail in (before, after)]
+    return f"Travel {first:.2f} {arrow} {second:.2f} m     Turn {turns[0]} {arrow} {turns[1]}\N{DEGREE SIGN}"

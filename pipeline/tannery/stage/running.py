@@ -1,0 +1,154 @@
+"""Sends actors to spots on the ground. It needs no Qt: planning is handed out, to be done on any thread."""
+
+from __future__ import annotations
+
+import math
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from tannery.animation.clips import to_clip
+from tannery.animation.humanoid import body_of
+from tannery.animation.locomotion.gait import Gait
+from tannery.animation.locomotion.generated import FPS
+from tannery.animation.locomotion.planning import Run, redirect, run_from
+from tannery.animation.locomotion.takes import locomotion_files, read_takes
+from tannery.animation.motion import Motion
+from tannery.animation.placing import moved
+from tannery.animation.rotations import GROUND, yaw
+from tannery.animation.runtime import Place
+from tannery.character.memo import Memo
+from tannery.errors import TanneryError, as_tannery_error
+from tannery.geometry.transforms import quaternion_product
+from tannery.model import Array, Clip
+from tannery.project.tracking import Track, untracked
+from tannery.stage.actor import Actor
+from tannery.stage.performing import pose_of
+from tannery.stage.world import World
+
+_LEAD = 7  # frames that a runner goes on for while its new run is planned
+_NEAR_ENOUGH = 0.005
+_GAITS = 32
+_SUNFLOWER = math.pi * (3 - math.sqrt(5))
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """A run as an actor plays it: a clip on the spot, and where the actor is on each frame."""
+
+    run: Run
+    clip: Clip
+    path: Array  # (F, 3)
+    headings: Array  # (F,)
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    actor: Actor
+    goal: Place
+    pose: Motion  # in the world
+    under_way: Course | None
+    frame: int  # of that course
+
+
+class Runners:
+    """`order`, then `plan`, then `start`. Call `follow` whenever the world has advanced."""
+
+    def __init__(self, world: World) -> None:
+        self.courses: dict[Actor, Course] = {}
+        self.orders: dict[Actor, Order] = {}  # those that are being planned
+        self._world = world
+        self._lock = threading.Lock()
+        self._gaits: Memo[Gait] = Memo(_GAITS)
+        self._takes: Memo[list[Motion]] = Memo(1)
+
+    def send(self, actors: Sequence[Actor], spot: Array) -> None:
+        """All three steps at once."""
+        self.start(self.plan(self.order(actors, spot)))
+
+    def order(self, actors: Sequence[Actor], spot: Array) -> list[Order]:
+        """The first goes to the spot (3,), and the others gather round it. Props stay."""
+        orders = []
+        for number, actor in enumerate(each for each in actors if each.skeleton):
+            way, angle = 1.6 * actor.radius * math.sqrt(number + bool(number)), number * _SUNFLOWER
+            goal = Place(float(spot[0] + way * math.cos(angle)), float(spot[2] + way * math.sin(angle)))
+            own = pose_of(actor)
+            try:
+                body = body_of(own)
+            except TanneryError as error:
+                raise as_tannery_error(error, actor.source, "made to run") from None
+            pose = moved(own, body, actor.position, actor.heading, np.zeros(3))
+            course = self.courses.get(actor)
+            if not course:
+                x, _, z = pose.world.positions[0, body.hips]
+                if math.hypot(goal.x - x, goal.z - z) < _NEAR_ENOUGH:
+                    continue
+                actor.pose((own.translations[0], own.rotations[0]))
+            orders.append(Order(actor, goal, pose, course, int(actor.time * FPS) if course else 0))
+        self.orders |= {order.actor: order for order in orders}
+        return orders
+
+    def plan(self, orders: Sequence[Order], track: Track = untracked) -> dict[Order, Course]:
+        """On any thread. An order that a newer one has replaced is passed over."""
+        courses = {}
+        with self._lock:
+            files = locomotion_files(self._world.library.project.root)
+            stamps = tuple((file, file.stat().st_mtime_ns) for file in files)
+            for order in track(orders, "Planning runs"):
+                if self.orders.get(order.actor) is not order:
+                    continue
+                skeleton = order.pose.skeleton
+                rig = replace(Motion.at_rest(skeleton), joint_map=order.pose.joint_map)
+                takes = self._takes.get(stamps, lambda: read_takes(files))
+                gait = self._gaits.get((skeleton, stamps), partial(Gait, rig, takes))
+                if order.under_way:
+                    run = redirect(gait, order.under_way.run, order.frame, order.goal, _LEAD)
+                else:
+                    run = run_from(gait, order.pose, order.goal)
+                courses[order] = _course(run)
+        return courses
+
+    def start(self, courses: dict[Order, Course]) -> None:
+        for order, course in courses.items():
+            if self.orders.get(actor := order.actor) is order:
+                time = actor.time - order.frame / FPS if order.under_way else 0.0
+                actor.play(course.clip, loop=False)
+                actor.time = max(time, 0.0)
+                self.courses[actor] = course
+        self.withdraw(list(courses))
+        self.follow()
+
+    def withdraw(self, orders: Sequence[Order]) -> None:
+        """If they could not be planned."""
+        self.orders = {actor: order for actor, order in self.orders.items() if order not in orders}
+
+    def follow(self) -> None:
+        """Puts runners where their clips have got to. One who was given another clip stays where it is."""
+        for actor in [*self.courses, *self.orders]:
+            course, order = self.courses.get(actor), self.orders.get(actor)
+            if actor not in self._world.actors or actor.clip is not (course.clip if course else None):
+                self.courses.pop(actor, None)
+                self.orders.pop(actor, None)
+            elif course:
+                if order:
+                    # Rather than pop, it waits for a plan that is late.
+                    actor.time = min(actor.time, (order.frame + _LEAD) / FPS)
+                frame, frames = actor.time * FPS, np.arange(len(course.path))
+                actor.position = np.array([np.interp(frame, frames, axis) for axis in course.path.T])
+                actor.heading = float(np.interp(frame, frames, course.headings))
+                if not order and not actor.is_playing:
+                    last = pose_of(actor)
+                    actor.pose((last.translations[0], last.rotations[0]))
+                    del self.courses[actor]
+
+
+def _course(run: Run) -> Course:
+    motion, body = run.motion, body_of(run.motion)
+    hips, headings = motion.world.positions[:, body.hips], body.heading(motion, 0.3)
+    back = yaw(-headings)
+    turns = quaternion_product(back, motion.world.rotations[:, body.hips])
+    on_the_spot = motion.with_world(body.hips, hips - hips * GROUND, turns)
+    return Course(run, to_clip(on_the_spot), hips * GROUND, headings)
