@@ -7,8 +7,11 @@ import sys
 import pytest
 
 from install.artist import program
-from tannery import TanneryError
+from linked import link_in
+from tannery import TanneryError, gamex
+from tannery.conformance import samples
 from tannery.dcc_helpers.headless import run_in_blender
+from tannery.link import client, stages
 from tannery.project.batch_tasks import unpack
 from tannery.project.batches import run_batch
 
@@ -63,6 +66,22 @@ def test_a_worker_that_is_gone_or_dies_is_explained(artist, in_maya, monkeypatch
     monkeypatch.setenv("TANNERY_WORKER", str(dying))
     errors = [str(outcome.error) for outcome in run_batch(abs, [1, 2, 3], workers=2)]
     assert ["code 3" in error and "tannery doctor" in error for error in errors] == [True] * 3
+
+
+def test_a_host_starts_one_stage_in_the_worker(root, tmp_path, monkeypatch):
+    monkeypatch.setenv("TANNERY_WORKER", sys.executable)
+    monkeypatch.setenv("PYTHONHOME", str(tmp_path / "maya"))
+    monkeypatch.setenv("QT_API", "the host's")
+    monkeypatch.setattr(stages, "started", {})
+    (cup := root / "Cup.gamex.glb").write_bytes(gamex.encode(samples.prop("Cup"), root))
+    with link_in(tmp_path / "link", monkeypatch):
+        try:
+            assert stages.show(root).opened == []
+            assert stages.show(root, [cup]).opened == [cup.name] and len(client.find("stage")) == 1
+        finally:
+            stages.started[root].process.kill()
+            stages.started[root].process.wait()
+        assert client.find("stage") == []
 
 
 def test_a_path_from_python_3_13_arrives_in_any_worker():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from qtpy.QtCore import QObject, Qt, Signal
 
@@ -18,6 +18,7 @@ from tannery.ui import dialogs, preferences, projects, wording
 from tannery.ui.guarding import reporting
 
 if TYPE_CHECKING:
+    from tannery.stage.shaping.tool import ShapeMode
     from tannery.stage.window import StageWindow
 
 _TITLE = "Open in Host"
@@ -51,6 +52,10 @@ class Linking(QObject):
 
     def _open_in_host(self) -> None:
         files = [actor.source for actor in self._window.world.selection]
+        shaping = cast("ShapeMode | None", self._window.attached.get("shaping.tool"))
+        for session in shaping.drafts.unsaved if shaping else ():
+            if session.path in files:
+                notify("warning", f"The host gets {session.name} as last saved. Save to send the new shape.")
         self._window.run(
             "Looking for hosts", lambda _: client.find("host"), lambda found: self._send(found, files)
         )
@@ -90,14 +95,7 @@ class Linking(QObject):
     def _show(self, request: OpenRequest) -> list[Path]:
         """Files are read in the background, and the window itself tells of their problems."""
         window, files = self._window, request.files_in(self._root)
-        there = [actor for actor in window.world.actors if {actor.source, actor.list_path} & set(files)]
-        for file in files:
-            if not any(file in (actor.source, actor.list_path) for actor in there):
-                window.open(file)
-        if there:
-            window.world.selection = there
-            window.view.frame(there)
-            window.viewport.redraw()
+        window.open(*files)
         window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
         window.raise_()
         window.activateWindow()
