@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Collection
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from qtpy.QtCore import QSignalBlocker, Qt
@@ -51,6 +53,10 @@ class CastPanel(QSplitter):
         window.changed.connect(guarded(self._list_actors))
         window.viewport.drawn.connect(guarded(self._list_parts), Qt.ConnectionType.QueuedConnection)
         self._list_actors()
+
+    def mark_unsaved(self, files: Collection[Path]) -> None:
+        for actor, row in zip(self._listed, tables.rows(self.actors), strict=True):
+            row.setText(0, f"{actor.name} *" if actor.source in files else actor.name)
 
     def _select(self) -> None:
         rows = sorted(index.row() for index in self.actors.selectionModel().selectedRows())

@@ -132,7 +132,9 @@ class Commands:
             action.setEnabled(is_modified)
         self.save_as.setEnabled(bool(session))
         self._title.setText(f"{session.name}{' *' if is_modified else ''}" if session else "")
-        self._window.setWindowModified(bool(mode.drafts.unsaved))
+        unsaved = {each.path for each in mode.drafts.unsaved}
+        self._window.setWindowModified(bool(unsaved))
+        self._window.cast.mark_unsaved(unsaved)
         if (hint := _HINT.format(mode.actor.name) if mode.actor and mode.kit else "") != self._hint:
             self._hint = hint
             self._window.show_hint(hint)

@@ -80,6 +80,8 @@ class Drafts:
                 if session.modified:
                     self.show(session)
             elif session.path in gone and session.modified:
-                notify("info", f"{session.name}'s new shape is not saved. Open the DNA again to go on with it.")
+                notify(
+                    "info", f"{session.name}'s new shape is not saved. Open the DNA again to go on with it."
+                )
             elif session.path in gone:
                 del self._sessions[session.path]
