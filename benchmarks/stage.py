@@ -1,0 +1,140 @@
+"""From an export to the Stage's updated scene, beside reading that one asset.
+
+    python benchmarks/stage.py DEMO_PROJECT [--rounds 7] [--crowd 200]
+
+It works on a copy, with the real watcher and threads, and draws nothing.
+The clock starts when the file lands.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from qtpy.QtCore import QCoreApplication, QEventLoop, QTimer
+
+from tannery import gamex
+from tannery.geometry.editing import only_faces
+from tannery.link.watching import DELAY_SECONDS
+from tannery.project.files import write_atomically
+from tannery.project.project import require_project
+from tannery.stage.reloading import Reloader
+from tannery.stage.world import World
+from tannery.wolfskin import Library
+
+GARMENT, BODY = "characters/Top/Hoodie_F.gamex.glb", "characters/Body/Body_F.gamex.glb"
+ADA, CROWD = "dna/Ada.item.wsk", "Crowd.list.wsk"
+TIMES_READING = 3
+FILES = 10_000
+
+
+def write_crowd(root, count):
+    cast = sorted((root / "dna").glob("*.item.wsk"))
+    (root / "crowd").mkdir()
+    for number in range(count):
+        shutil.copy(cast[number % len(cast)], root / "crowd" / f"Extra{number}.item.wsk")
+    entries = "".join(f'<Dna item="crowd/Extra{number}.item.wsk"/>\n' for number in range(count))
+    (root / CROWD).write_text(
+        f'<WolfskinList version="1" config="Human.config.wsk">\n{entries}</WolfskinList>'
+    )
+
+
+def fill(root):
+    """Items, assets and textures that nobody on the Stage uses."""
+    kinds = [root / "items/Hat/Cap.item.wsk", root / "characters/Human.gamex.glb", root / "textures/Star.png"]
+    for number in range(FILES):
+        (folder := root / "more" / str(number // 20)).mkdir(parents=True, exist_ok=True)
+        os.link(kind := kinds[number % len(kinds)], folder / f"{number}{kind.name}")
+
+
+def moved(mesh):
+    return replace(mesh, positions=mesh.positions * np.float32(1.001))
+
+
+def cut(mesh):
+    return only_faces(mesh, np.arange(len(mesh.face_sizes)) > 0)
+
+
+def run_until(is_done):
+    loop, timer = QEventLoop(), QTimer()
+    timer.timeout.connect(lambda: is_done() and loop.quit())
+    timer.start(20)
+    loop.exec_()
+    timer.stop()
+
+
+def measure(world, reloader, path, edit):
+    """Seconds to read the file, until every wearer shows the edit, and until all of them are finished."""
+    asset = gamex.read(path).asset
+    start = time.perf_counter()
+    gamex.read(path)
+    reading = time.perf_counter() - start
+    data = gamex.encode(
+        replace(asset, pieces=tuple(one.with_meshes(edit) for one in asset.pieces)), path.parent
+    )
+    wearers = {actor: (actor.costume, actor.parts) for actor in world.actors if path in actor.files}
+    times = {}
+
+    def look():
+        now = time.perf_counter()
+        if all(actor.costume is not costume for actor, (costume, _) in wearers.items()):
+            times.setdefault("shown", now)
+        if all(actor.parts is not parts for actor, (_, parts) in wearers.items()):
+            times.setdefault("finished", now)
+
+    world.on_change.append(look)
+    reloads = reloader.refresher.reloads
+    write_atomically(path, data)
+    start = time.perf_counter()
+    run_until(lambda: "finished" in times and reloader.refresher.is_idle)
+    world.on_change.remove(look)
+    assert reloader.refresher.reloads - reloads == len(wearers), "only its wearers are reloaded, once each"
+    return reading, times["shown"] - start, times["finished"] - start
+
+
+def report(root, size, rounds):
+    for scene, source, edits in (
+        ("alone", GARMENT, [(GARMENT, moved), (GARMENT, cut)]),
+        ("alone", BODY, [(BODY, moved)]),
+        ("on a DNA", ADA, [(GARMENT, moved), (BODY, moved), (GARMENT, cut), (BODY, cut)]),
+        ("in the crowd", CROWD, [(GARMENT, moved), (BODY, moved)]),
+    ):
+        world = World(Library(require_project(root)))
+        reloader = Reloader(world)
+        world.open(source)
+        run_until(lambda reloader=reloader: reloader.refresher and reloader.refresher.is_idle)
+        for name, edit in edits:
+            runs = [measure(world, reloader, root / name, edit) for _ in range(rounds)]
+            reading, shown, finished = (1000 * statistics.median(each) for each in zip(*runs, strict=True))
+            allowed = TIMES_READING * reading + 1000 * DELAY_SECONDS
+            what = f"{'Body' if name == BODY else 'Garment'} {scene}{', other faces' * (edit is cut)}"
+            verdict = f"{shown / allowed:.2f}{' MISSED' * (shown > allowed)}"
+            figures = f"{reading:.1f} | {allowed:.0f} | {shown:.0f} | {verdict} | {finished:,.0f}"
+            print(f"| {size} | {what} | {figures} |", flush=True)
+        reloader.close()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("demo", type=Path, help="made by 'tannery demo'")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--crowd", type=int, default=200)
+    asked, _application = parser.parse_args(), QCoreApplication([])
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["TANNERY_CACHE"] = str(Path(folder, "cache"))
+        root = shutil.copytree(asked.demo, Path(folder, "project")).resolve()
+        write_crowd(root, asked.crowd)
+        print("| Project | Changed | Read ms | Allowed ms | Shown ms | Of allowed | Finished ms |")
+        print("|---|---|---|---|---|---|---|")
+        report(root, "demo", asked.rounds)
+        fill(root)
+        report(root, f"+{FILES:,} files", asked.rounds)
+
+
+if __name__ == "__main__":
+    main()
