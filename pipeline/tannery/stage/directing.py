@@ -5,27 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
 from qtpy.QtCore import Qt
-from qtpy.QtGui import QColor, QKeyEvent, QPainter
+from qtpy.QtGui import QKeyEvent
 
-from tannery.animation.locomotion.generated import FPS
 from tannery.model import Array
 from tannery.stage.actor import Actor
-from tannery.stage.chalk import Chalk
 from tannery.stage.running import Course, Order
+from tannery.stage.scene.strokes import Stroke
 from tannery.stage.tool import Pointer, Tool
+from tannery.ui.guarding import guarded
 
 if TYPE_CHECKING:
     from tannery.stage.window import StageWindow
 
-_GOAL, _WAY = QColor("#ffffff"), QColor(255, 255, 255, 110)
+_GOAL, _WAY = (1.0, 1.0, 1.0, 0.9), (1.0, 1.0, 1.0, 0.35)
 _MOST_WAYS = 12
 
 
 class Directing(Tool):
     def __init__(self, window: StageWindow) -> None:
         self._window, self._runners = window, window.player.runners
+        self._marked: dict[Actor, Course | Order] = {}
+        window.player.moved.connect(guarded(self._mark))
 
     def click(self, at: Pointer) -> bool:
         if at.button != Qt.MouseButton.LeftButton:
@@ -73,15 +74,15 @@ class Directing(Tool):
         task.finished.connect(tidy)
         self._window.player.refresh()
 
-    def paint(self, painter: QPainter) -> None:
-        chalk, runners = Chalk(painter, self._window.view), self._runners
-        for actor in list(runners.courses | runners.orders)[:_MOST_WAYS]:
-            if order := runners.orders.get(actor):
-                goal = order.goal.position
-            else:
-                path = runners.courses[actor].path
-                goal, ahead = path[-1], path[int(actor.time * FPS) :]
-                ahead = ahead[np.linalg.norm(ahead - actor.position, axis=1) > actor.radius]
-                chalk.line(ahead, _WAY, 0.8, dashed=True)
-            for share in (0.06, 0.5):
-                chalk.ring(goal, share * actor.radius, _GOAL)
+    def _mark(self) -> None:
+        """Each runner's goal, and the way there once it is planned."""
+        if (errands := {**self._runners.courses, **self._runners.orders}) == self._marked:
+            return
+        self._marked, strokes = errands, []
+        for actor, errand in list(errands.items())[:_MOST_WAYS]:
+            goal = errand.goal.position if isinstance(errand, Order) else errand.path[-1]
+            width = actor.radius / 14
+            strokes += [Stroke.ring(goal, radius, _GOAL, width) for radius in (width, actor.radius / 2)]
+            if isinstance(errand, Course):
+                strokes.append(Stroke(errand.path, _WAY, width, dashed=True))
+        self._window.view.markings[self] = strokes

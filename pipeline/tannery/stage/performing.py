@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -24,12 +25,25 @@ from tannery.project.notifications import notify
 from tannery.project.tracking import Track, untracked
 from tannery.stage.actor import Actor
 
+_ARROW = " \N{RIGHTWARDS ARROW} "
+
 
 @dataclass(frozen=True, eq=False)
 class Pair:
     name: str
     titles: tuple[str, str]
     motions: tuple[Motion, Motion]
+
+    @cached_property
+    def figures(self) -> str:
+        """How far each goes and turns, on its own skeleton."""
+        ways, turns = [], []
+        for motion in self.motions:
+            body = body_of(motion)
+            path, headings = motion.world.positions[:, body.hips] * GROUND, np.degrees(body.heading(motion))
+            ways.append(f"{np.linalg.norm(path[-1] - path[0]):.2f}")
+            turns.append(str(round(headings[-1] - headings[0])))
+        return f"Travel {_ARROW.join(ways)} m     Turn {_ARROW.join(turns)}\N{DEGREE SIGN}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +52,6 @@ class Trail:
 
     path: Array  # (F, 3) under the hips
     prints: Array  # (N, 2, 3) the heel and the toe of each stance
-    turn: float  # degrees to the left, from its first frame to its last
 
 
 def rig_of(actor: Actor) -> Motion:
@@ -109,8 +122,7 @@ def _trail(motion: Motion) -> Trail:
         for leg in body.legs
         for first, last in spans(foot_contacts(motion, body, leg))
     ]
-    headings = np.degrees(body.heading(motion))
-    return Trail(ground[:, body.hips], np.reshape(prints, (-1, 2, 3)), float(headings[-1] - headings[0]))
+    return Trail(ground[:, body.hips], np.reshape(prints, (-1, 2, 3)))
 
 
 def _is_alike(first: Skeleton, second: Skeleton) -> bool:

@@ -13,6 +13,7 @@ from tannery.stage.scene.camera import Camera
 from tannery.stage.scene.costume import Level
 from tannery.stage.scene.picking import Hit as Hit
 from tannery.stage.scene.picking import first_hit
+from tannery.stage.scene.strokes import Stroke
 from tannery.stage.world import World
 
 _EMPTY_STAGE = np.array([[-1.0, 0, -1], [1, 2, 1]])
@@ -31,6 +32,7 @@ class View:
         self.camera = Camera(size)
         self.level: int | None = None  # one LOD for all, in place of switching by distance
         self.subject: Actor | None = None  # whoever stands between it and the camera is left out
+        self.markings: dict[object, list[Stroke]] = {}  # by whoever has made them
         self._painter = Painter(canvas, size)
         self.frame()
 
@@ -75,6 +77,7 @@ class View:
         return actor.levels(self.camera.distance_to(actor.centre))
 
     def draw(self) -> None:
+        self._painter.markings.update([stroke for each in self.markings.values() for stroke in each])
         self._painter.draw(self._shown(), self.world.selection, self.camera)
 
     def picture(self) -> Array:

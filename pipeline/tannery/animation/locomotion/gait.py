@@ -27,7 +27,9 @@ _STILL = 0.12
 _LONGEST_STEP_SECONDS = 1.2
 _MOST_VEER = np.radians(25)
 _LOWEST_HIPS = 0.8  # of their standing height; any lower is a crouch
-_GENERATED_COST = 1.8  # for each second, so that real takes win
+# For each generated second, so that real takes win; but not so that real walks win over running.
+_COST_BESIDE_RUNS, _COST_BESIDE_WALKS = 1.8, 1.15
+_RUNNING = 2.0
 _JOIN_COST, _MISMATCH_COST = 0.05, 4.0
 _LOOK_AHEAD = 0.2  # seconds for which a difference of speed counts as one of place
 _SAME_POSE = np.radians(3)
@@ -58,8 +60,8 @@ class Step:
         return self.end.spot - self.start.spot
 
     @property
-    def cost(self) -> float:
-        return self.frames / FPS * (_GENERATED_COST if self.is_generated else 1)
+    def seconds(self) -> float:
+        return self.frames / FPS
 
 
 class Gait:
@@ -82,6 +84,9 @@ class Gait:
         self._rows = {mark: row for row, mark in enumerate(self.marks)}
         self._ends = np.array([self._rows[step.end] for step in self.steps])
         self._grains = np.array([max(1, round(step.travel.real / self.grain)) for step in self.steps])
+        paces = [step.travel.real / step.seconds for step in self.steps if not step.is_generated]
+        has_runs = max(paces, default=0) > _RUNNING * self.size
+        self._generated_cost = _COST_BESIDE_RUNS if has_runs else _COST_BESIDE_WALKS
         self._costs = self._step_costs()
         # By grains still to go and by mark: the least cost of stopping just there, and the step to take.
         self._to_go = np.array([[0 if mark.support is None else np.inf for mark in self.marks]])
@@ -91,7 +96,7 @@ class Gait:
         """Of the steps and their joins, from a mark or else from standing."""
         total = 0.0
         for step in steps:
-            total += self._costs[self._rows[mark], self.steps.index(step)] if mark else step.cost
+            total += self._costs[self._rows[mark], self.steps.index(step)] if mark else self._own_cost(step)
             mark = step.end
         return total
 
@@ -131,6 +136,9 @@ class Gait:
             totals = self._costs + np.where(after < 0, np.inf, self._to_go[np.maximum(after, 0), self._ends])
             self._choices[left], self._to_go[left] = totals.argmin(axis=1), totals.min(axis=1)
 
+    def _own_cost(self, step: Step) -> float:
+        return step.seconds * (self._generated_cost if step.is_generated else 1)
+
     def _step_costs(self) -> Array:
         """(marks, steps) of going on from a mark with a step, which is dearer the less they are alike."""
         starts = [step.start for step in self.steps]
@@ -139,7 +147,7 @@ class Gait:
         for row, mark in enumerate(self.marks):
             costs[row, [mark.support is None or start.support != mark.support for start in starts]] = np.inf
             costs[row, [start is mark for start in starts]] = 0
-        result: Array = costs + [step.cost for step in self.steps]
+        result: Array = costs + [self._own_cost(step) for step in self.steps]
         return result
 
     def _looks(self, mark: Mark) -> Array:

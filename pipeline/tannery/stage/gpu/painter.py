@@ -12,6 +12,7 @@ from rendercanvas.offscreen import RenderCanvas
 from tannery.model import Array
 from tannery.stage.actor import Actor
 from tannery.stage.gpu.crowd import Crowd
+from tannery.stage.gpu.markings import Markings
 from tannery.stage.gpu.shaders import Call, GroundMaterial
 from tannery.stage.scene.camera import Camera
 from tannery.stage.scene.costume import Level
@@ -27,8 +28,9 @@ class Painter:
         self._rings = pygfx.Buffer(np.zeros((_MOST_RINGS, 4), np.float32))
         self._ground = Call(GroundMaterial(), {"rings": self._rings}, range(3))
         self.crowd = Crowd()
+        self.markings = Markings()
         self._scene = pygfx.Scene()
-        self._scene.add(self._ground, self.crowd.group)
+        self._scene.add(self._ground, self.markings.mesh, self.crowd.group)
 
     def resize(self, size: tuple[int, int], pixel_ratio: float) -> None:
         if isinstance(self._canvas, RenderCanvas):

@@ -63,11 +63,11 @@ class Commands:
         self._window.open(*self._window.opener.ask("Open on the Stage", SHOWN, many=True))
 
     def save_picture(self, path: Path) -> None:
-        """With the paths and labels of a comparison."""
+        """With a comparison's titles."""
         image, buffer = self._window.viewport.image().copy(), QBuffer()
         painter = QPainter(image)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._window.comparison.paint_marks(painter)
+        self._window.comparison.paint_titles(painter)
         painter.end()
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
         image.save(buffer, "PNG")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from qtpy.QtCore import QRectF, Qt
 from qtpy.QtGui import QColor, QPainter
 from qtpy.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QWidget
 
@@ -17,9 +18,9 @@ from tannery.animation.motion import Motion
 from tannery.errors import TanneryError
 from tannery.model import Array, Clip
 from tannery.stage.actor import Actor
-from tannery.stage.chalk import Chalk
 from tannery.stage.opening import JOBS, TAKES
 from tannery.stage.performing import Pair, Trail, file_pair, job_pairs, side_by_side
+from tannery.stage.scene.strokes import Stroke
 from tannery.stage.tool import Tool
 from tannery.stage.world import Prepared
 from tannery.ui import theme, widgets
@@ -29,7 +30,8 @@ from tannery.ui.tasks import Task
 if TYPE_CHECKING:
     from tannery.stage.window import StageWindow
 
-_COLORS = QColor("#ffb454"), QColor("#62d6ff")
+_INKS = (1.0, 0.7, 0.3), (0.36, 0.83, 1.0)
+_PAPER = QColor(22, 24, 30, 215)
 _Shown = list[tuple[Motion, Trail]]
 
 
@@ -50,6 +52,7 @@ class Comparison(QWidget):
         self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.choice.setMaximumWidth(theme.lines(20))
         self.choice.activated.connect(guarded(self._choose))
+        self.figures.setToolTip("Of the clips themselves, from their first frame to their last")
         self.figures.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         row = QHBoxLayout(self)
         row.setContentsMargins(*map(theme.lines, (0.5, 0.3, 0.3, 0.3)))
@@ -58,7 +61,7 @@ class Comparison(QWidget):
         row.addWidget(self.figures, 1)
         row.addWidget(widgets.button("End Comparison", self.end, "close", "Send the double away"))
         self.hide()
-        window.add_tool(_Marks(self.paint_marks))
+        window.add_tool(_Titles(self.paint_titles))
         window.player.state_changed.connect(guarded(self._end_if_broken_up))
 
     def add_actions(self) -> None:
@@ -81,20 +84,22 @@ class Comparison(QWidget):
                 actor.position, actor.heading = self._home
             double, self.actors, self.trails = self.actors[1], [], []
             self.hide()
+            del self._window.view.markings[self]
             self._window.world.remove(double)
 
-    def paint_marks(self, painter: QPainter) -> None:
-        chalk = Chalk(painter, self._window.view)
-        for actor, trail, title, color in zip(self.actors, self.trails, self._titles, _COLORS, strict=False):
-            if trail is self.trails[1]:
-                faint = QColor(_COLORS[0].red(), _COLORS[0].green(), _COLORS[0].blue(), 150)
-                chalk.line(self.trails[0].path + actor.position, faint, 0.7, dashed=True)
-                chalk.ring(self.trails[0].path[-1] + actor.position, 0.2 * actor.radius, faint)
-            chalk.line(trail.path + actor.position, color)
-            chalk.ring(trail.path[-1] + actor.position, 0.2 * actor.radius, color)
-            for foot in trail.prints:
-                chalk.line(foot + actor.position, QColor(color.red(), color.green(), color.blue(), 130), 3)
-            chalk.label(np.array([actor.centre[0], actor.box[1, 1], actor.centre[2]]), title, color)
+    def paint_titles(self, painter: QPainter) -> None:
+        camera, height = self._window.view.camera, theme.lines(1.5)
+        for actor, title, ink in zip(self.actors, self._titles, _INKS, strict=False):
+            top = np.array([actor.centre[0], actor.box[1, 1], actor.centre[2]])
+            if (camera.position - top) @ camera.axes[2] > 0:
+                x, y = camera.project(top).tolist()
+                width = painter.fontMetrics().horizontalAdvance(title) + theme.lines(1)
+                box = QRectF(x - width / 2, y - 1.3 * height, width, height)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(_PAPER)
+                painter.drawRoundedRect(box, height / 4, height / 4)
+                painter.setPen(QColor.fromRgbF(*ink))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, title)
 
     def _ask_for_job(self) -> None:
         self._character()
@@ -150,7 +155,8 @@ class Comparison(QWidget):
         self.choice.clear()
         self.choice.addItems([pair.name for pair in pairs])
         self.choice.setCurrentIndex(index)
-        self.figures.setText(_figures(*trails))
+        self.figures.setText(pairs[index].figures)
+        window.view.markings[self] = _strokes(actors, trails)
         self.show()
         world.selection = []
         window.view.camera.elevation = max(window.view.camera.elevation, 25)
@@ -165,7 +171,7 @@ class Comparison(QWidget):
             self.end()
 
 
-class _Marks(Tool):
+class _Titles(Tool):
     def __init__(self, paint: Callable[[QPainter], None]) -> None:
         self._paint = paint
 
@@ -173,7 +179,12 @@ class _Marks(Tool):
         self._paint(painter)
 
 
-def _figures(before: Trail, after: Trail) -> str:
-    first, second = (float(np.linalg.norm(trail.path[-1])) for trail in (before, after))
-    arrow, turns = "\N{RIGHTWARDS ARROW}", [round(trail.turn) for trail in (before, after)]
-    return f"Travel {first:.2f} {arrow} {second:.2f} m     Turn {turns[0]} {arrow} {turns[1]}\N{DEGREE SIGN}"
+def _strokes(actors: list[Actor], trails: list[Trail]) -> list[Stroke]:
+    """The second has the first's path too, dashed, which shows the difference."""
+    width, strokes = actors[0].radius / 20, []
+    for actor, number, is_own in ((actors[0], 0, True), (actors[1], 0, False), (actors[1], 1, True)):
+        trail, ink = trails[number], _INKS[number]
+        line, path = (*ink, 1.0 if is_own else 0.7), trail.path + actor.position
+        strokes += [Stroke(path, line, width, not is_own), Stroke.ring(path[-1], 5 * width, line, width)]
+        strokes += [Stroke(foot + actor.position, (*ink, 0.4), 3 * width) for foot in trail.prints if is_own]
+    return strokes
