@@ -20,7 +20,7 @@ fn vs_main(@builtin(vertex_index) index: u32, @builtin(instance_index) instance:
     let key = with_camera(KEY_LIGHT);
     let centre = point.position.xz - select(key.xz / key.y * height, vec2f(0.0), is_contact);
     let spacing = max(sqrt(area), 1e-6);
-    var radius = select(1.6 * spacing + 0.09 * height, 3.0 * spacing + 0.9 * height, is_contact);
+    var radius = select(1.9 * spacing + 0.12 * height, 3.0 * spacing + 0.9 * height, is_contact);
     var depth = area / (radius * radius) * select(0.36, 0.7, is_contact);
     if (is_hidden(it, triangle) || depth < 0.002 || u_stdinfo.cam_transform_inv[3].y < 0.0) { radius = 0.0; }
     let place = centre + corner * radius;

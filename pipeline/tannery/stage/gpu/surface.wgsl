@@ -62,7 +62,7 @@ fn lit(surface: Surface, way: vec3f, light: vec3f) -> vec3f {
 }
 
 fn surroundings(way: vec3f) -> vec3f {
-    return mix(vec3f(0.17, 0.15, 0.14), vec3f(0.36, 0.39, 0.45), way.y * 0.5 + 0.5);
+    return mix(vec3f(0.16, 0.125, 0.11), vec3f(0.3, 0.32, 0.37), way.y * 0.5 + 0.5);
 }
 
 // Colours stay as painted, and only the brightest roll off.
@@ -118,11 +118,11 @@ fn fs_main(varyings: Varyings, @builtin(front_facing) is_front: bool) -> Fragmen
     let surface = Surface(base * (1.0 - metallic), mix(vec3f(0.04), base, metallic), roughness, normal, view);
     let edge = 1.0 - saturate(dot(normal, view));
     let mirror = mix(surface.specular, vec3f(1.0), pow(edge, 5.0) * (1.0 - roughness));
-    var color = surface.diffuse * surroundings(normal) + 1.5 * mirror * surroundings(reflect(-view, normal));
+    var color = surface.diffuse * surroundings(normal) + mix(0.8, 1.7, metallic) * mirror * surroundings(reflect(-view, normal));
     color *= mix(1.0, occlusion_map.r, varyings.factors.w);
-    color += lit(surface, with_camera(KEY_LIGHT), vec3f(0.98, 0.91, 0.82));
+    color += lit(surface, with_camera(KEY_LIGHT), vec3f(1.02, 0.95, 0.86));
     color += lit(surface, with_camera(vec3f(0.7, 0.1, 0.7)), vec3f(0.15, 0.17, 0.21));
-    color += lit(surface, with_camera(vec3f(0.65, 0.4, -0.65)), vec3f(0.75, 0.82, 0.95));
+    color += lit(surface, with_camera(vec3f(0.65, 0.4, -0.65)), vec3f(0.6, 0.66, 0.78));
     color += varyings.emission.rgb * emissive_map + 0.3 * varyings.glow.rgb * varyings.glow.a;
     color = mix(exposed(color), vec3f(1.0, 0.5, 0.08), 0.6 * varyings.selected * smoothstep(0.6, 0.95, edge));
     var out: FragmentOutput;
