@@ -9,12 +9,13 @@ import pytest
 from PIL import Image
 
 from tannery import gamex
+from tannery.geometry.editing import only_faces
 from tannery.link import upkeep
 from tannery.link.watching import Watcher
 from tannery.stage.refreshing import Refresher
 from tannery.stage.shaping.drafts import Drafts
 from tannery.stage.world import World
-from tube_person import Person, trunk, tubes
+from tube_person import Person, body, trunk, tubes
 
 LIST = '<WolfskinList version="1" config="Human.config.wsk">{}</WolfskinList>'
 
@@ -62,34 +63,48 @@ def show(root, monkeypatch):
 
 
 def test_an_edited_mesh_shows_at_once_and_is_then_fitted_for_its_wearer_only(show):
-    before, work, body = width(show.ann), show.world.workshop.work, show.ann.levels(0)[0].surface
+    before, work, skin = width(show.ann), show.world.workshop.work, show.ann.levels(0)[0].surface
     assert show.after(show.vest(0.31)) == ["Ann"]
     draft, fitted = show.seen
     assert draft == pytest.approx(before + 0.2, abs=1e-3)
     assert fitted == width(World(show.library).open("Ann.item.wsk")[0])
     done = {step: count - work[step] for step, count in show.world.workshop.work.items()}
     assert (done["read"], done["cover"], done["fit"], show.refresher.reloads) == (1, 1, 1, 1)
-    assert show.ann.levels(0)[0].surface is body
+    assert show.ann.levels(0)[0].surface is skin
     assert show.after("Shirt.gamex.glb", "Shirt.item.wsk", "Walk.gamex.glb") == []
     assert show.after("Hat.item.wsk") == ["Bob"] and show.after("Rig.gamex.glb") == ["Ann", "Bob"]
-    assert show.after(show.vest(0.4, rings=3)) == ["Ann"] and show.refresher.drafts == 1
     show.bake("Thin")
     before = width(show.ann)
     assert "Ann" in show.after("Fat.dmap") and width(show.ann) != before
 
 
+def test_a_mesh_with_other_faces_borrows_the_shape_and_the_hiding_of_the_old(show):
+    def look():
+        skin = show.ann.levels(0)[0]
+        looks.append((skin.shown().sum(), len(skin.shown()), np.ptp(show.ann.points(skin), axis=0)))
+
+    looks = []
+    show.world.on_change.append(look)
+    look()
+    mesh = body()
+    show.after(show.save("Body", only_faces(mesh, np.arange(len(mesh.face_sizes)) > 0)))
+    (_, whole, _), (shown, total, size), *_, (finally_shown, _, final_size) = looks
+    assert total == whole - 2 and shown == pytest.approx(finally_shown, abs=16) and shown < total
+    assert size == pytest.approx(final_size, abs=2e-3) and size[0] > 0.42
+
+
 def test_broken_files_keep_the_last_good_state_and_are_told_of_once(show, heard):
-    before, whole = width(show.ann), (body := show.root / "Body.gamex.glb").read_bytes()
-    body.write_bytes(whole[:500])
-    assert show.after(body) == []
-    body.unlink()
-    assert show.after(body) == []
+    before, whole = width(show.ann), (path := show.root / "Body.gamex.glb").read_bytes()
+    path.write_bytes(whole[:500])
+    assert show.after(path) == []
+    path.unlink()
+    assert show.after(path) == []
     # Its draft is taken back, since the character cannot be finished.
     show.after(show.vest(0.31))
     assert width(show.ann) == before
-    assert [(said.level, said.file) for said in heard] == [("error", body)]
-    body.write_bytes(whole)
-    assert show.after(body) == ["Ann", "Bob"] and width(show.ann) > before + 0.1
+    assert [(said.level, said.file) for said in heard] == [("error", path)]
+    path.write_bytes(whole)
+    assert show.after(path) == ["Ann", "Bob"] and width(show.ann) > before + 0.1
     assert heard[-1].text == "Body.gamex.glb is no longer a problem."
 
 

@@ -105,14 +105,18 @@ class Refresher:
         for file in filter(self._upkeep.changes.has, worn):
             # Refining says what is wrong with it.
             with contextlib.suppress(Exception):
-                drafts.append(Drafts(file))
+                draft = Drafts(file)
+                # The slow share is done here, so that the main thread has only to swap.
+                for actor in actors:
+                    draft.on(_shown(actor))
+                drafts.append(draft)
         if drafts:
             self._on_main(lambda: self._show_drafts(actors, drafts))
 
     def _show_drafts(self, actors: list[Actor], drafts: list[Drafts]) -> None:
         members = []
         for actor in actors:
-            shown = Member(actor.costume, actor.form, actor.clips, replaces=actor.id)
+            shown = _shown(actor)
             draft = functools.reduce(lambda member, each: each.on(member), drafts, shown)
             if draft is not shown:
                 self._drafted[actor] = self._last_good(actor) or shown, draft.costume
@@ -214,6 +218,10 @@ class Refresher:
             return None
         self._upkeep.forget(absent)
         return lambda: self._world.add(Prepared([replace(member, list_path=absent.list_path)]))
+
+
+def _shown(actor: Actor) -> Member:
+    return Member(actor.costume, actor.form, actor.clips, replaces=actor.id)
 
 
 def _clip_needs(holder: Actor | Member) -> Needs:

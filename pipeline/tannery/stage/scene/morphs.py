@@ -30,12 +30,23 @@ class Morphs:
         self._targets: dict[Hashable, Target | None] = {}
         self._lock = threading.Lock()
 
-    def on(self, surface: Surface) -> Morphs:
-        """The targets so far, for another surface with the same rows."""
+    def on(self, surface: Surface, nearest: Array | None) -> tuple[Morphs, dict[Target, Target]]:
+        """For another surface, and what each target is there. `nearest` has a row of ours for each of its."""
         other = Morphs(surface)
         with self._lock:
-            other.table, other._targets = self.table, dict(self._targets)
-        return other
+            other.table, targets = self.table, dict(self._targets)
+        moved = {target: target for target in targets.values() if target}
+        if nearest is not None:
+            picks, end = [np.zeros(1, np.intp)], 1
+            for target in list(moved):
+                inside = (nearest >= target.first) & (nearest < target.first + target.count)
+                first, stop = int(inside.argmax()), len(inside) - int(inside[::-1].argmax())
+                # The table's first row is all zeros.
+                picks.append(np.where(inside, nearest - target.first + target.start, 0)[first:stop])
+                moved[target], end = Target(end, first, stop - first), end + stop - first
+            other.table = np.take(other.table, np.concatenate(picks), axis=0)
+        other._targets = {key: target and moved[target] for key, target in targets.items()}
+        return other, moved
 
     def targets(self, wanted: Mapping[Hashable, Callable[[], Array | None]]) -> list[Target | None]:
         """Each function gives offsets (V, 3). One that moves nothing has no target."""

@@ -31,6 +31,7 @@ class Surface:
 
     def __init__(self, mesh: Mesh, joints: tuple[str, ...]) -> None:
         self.mesh = mesh
+        self.is_stand_in = False  # a draft, whose vertices and faces are only near those of `mesh`
         self.uv_sets = list(mesh.uv_sets)[:MAX_UV_SETS]
         columns = [corner_normals(mesh), *(mesh.uv_sets[name] for name in self.uv_sets)]
         if colors := next(iter(mesh.color_sets.values()), None):
