@@ -77,6 +77,7 @@ class Program(QObject):
 
     def _closed(self) -> None:
         if self.window:
+            application.events().project_changed.disconnect(self._project_changed)
             self.ended.emit()
 
 

@@ -23,6 +23,7 @@ class Markings:
         if strokes:
             corners = [stroke.triangles().reshape(-1, 3) for stroke in strokes]
             inks = np.repeat([stroke.ink for stroke in strokes], [len(each) for each in corners], axis=0)
+            inks[:, :3] **= 2.2  # vertex colours are linear
             self.mesh.geometry = pygfx.Geometry(
                 positions=np.concatenate(corners).astype(np.float32),
                 colors=inks.astype(np.float32),
