@@ -7,6 +7,7 @@ The clock starts when the file lands.
 """
 
 import argparse
+import io
 import os
 import shutil
 import statistics
@@ -16,6 +17,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from qtpy.QtCore import QCoreApplication, QEventLoop, QTimer
 
 from tannery import gamex
@@ -28,6 +30,8 @@ from tannery.stage.world import World
 from tannery.wolfskin import Library
 
 GARMENT, BODY = "characters/Top/Hoodie_F.gamex.glb", "characters/Body/Body_F.gamex.glb"
+TEXTURE = "characters/Body/textures/Complexion.png"
+NAMES = {GARMENT: "Garment", BODY: "Body", TEXTURE: "Texture"}
 ADA, CROWD = "dna/Ada.item.wsk", "Crowd.list.wsk"
 TIMES_READING = 3
 FILES = 10_000
@@ -60,6 +64,12 @@ def cut(mesh):
     return only_faces(mesh, np.arange(len(mesh.face_sizes)) > 0)
 
 
+def repainted(picture):
+    picture.putpixel((0, 0), ((picture.getpixel((0, 0))[0] + 1) % 256, 0, 0, 255))
+    picture.save(data := io.BytesIO(), "PNG")
+    return data.getvalue()
+
+
 def run_until(is_done):
     loop, timer = QEventLoop(), QTimer()
     timer.timeout.connect(lambda: is_done() and loop.quit())
@@ -68,16 +78,23 @@ def run_until(is_done):
     timer.stop()
 
 
+def edited(path, edit):
+    """Seconds to read the file, and its next content."""
+    start = time.perf_counter()
+    if edit is repainted:
+        picture = Image.open(path).convert("RGBA")
+        return time.perf_counter() - start, repainted(picture)
+    asset = gamex.read(path).asset
+    reading = time.perf_counter() - start
+    pieces = tuple(piece.with_meshes(edit) for piece in asset.pieces)
+    return reading, gamex.encode(replace(asset, pieces=pieces), path.parent)
+
+
 def measure(world, reloader, path, edit):
     """Seconds to read the file, until every wearer shows the edit, and until all of them are finished."""
-    asset = gamex.read(path).asset
-    start = time.perf_counter()
-    gamex.read(path)
-    reading = time.perf_counter() - start
-    data = gamex.encode(
-        replace(asset, pieces=tuple(one.with_meshes(edit) for one in asset.pieces)), path.parent
-    )
-    wearers = {actor: (actor.costume, actor.parts) for actor in world.actors if path in actor.files}
+    reading, data = edited(path, edit)
+    users = [actor for actor in world.actors if path in actor.files or edit is repainted]
+    wearers = {actor: (actor.costume, actor.parts) for actor in users}
     times = {}
 
     def look():
@@ -99,10 +116,14 @@ def measure(world, reloader, path, edit):
 
 def report(root, size, rounds):
     for scene, source, edits in (
-        ("alone", GARMENT, [(GARMENT, moved), (GARMENT, cut)]),
+        ("alone", GARMENT, [(GARMENT, moved)]),
         ("alone", BODY, [(BODY, moved)]),
-        ("on a DNA", ADA, [(GARMENT, moved), (BODY, moved), (GARMENT, cut), (BODY, cut)]),
-        ("in the crowd", CROWD, [(GARMENT, moved), (BODY, moved)]),
+        (
+            "on a DNA",
+            ADA,
+            [(GARMENT, moved), (BODY, moved), (GARMENT, cut), (BODY, cut), (TEXTURE, repainted)],
+        ),
+        ("in the crowd", CROWD, [(GARMENT, moved), (BODY, moved), (BODY, cut)]),
     ):
         world = World(Library(require_project(root)))
         reloader = Reloader(world)
@@ -112,7 +133,7 @@ def report(root, size, rounds):
             runs = [measure(world, reloader, root / name, edit) for _ in range(rounds)]
             reading, shown, finished = (1000 * statistics.median(each) for each in zip(*runs, strict=True))
             allowed = TIMES_READING * reading + 1000 * DELAY_SECONDS
-            what = f"{'Body' if name == BODY else 'Garment'} {scene}{', other faces' * (edit is cut)}"
+            what = f"{NAMES[name]} {scene}{', other faces' * (edit is cut)}"
             verdict = f"{shown / allowed:.2f}{' MISSED' * (shown > allowed)}"
             figures = f"{reading:.1f} | {allowed:.0f} | {shown:.0f} | {verdict} | {finished:,.0f}"
             print(f"| {size} | {what} | {figures} |", flush=True)

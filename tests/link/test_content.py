@@ -119,6 +119,7 @@ def test_a_missing_texture_may_arrive_with_its_folder_in_another_spelling(studio
     assert studio.after(f"{folder.name}/felt.PNG") == {"Bob": "built"}
     shutil.rmtree(folder)
     assert studio.after(folder.name) == {"Bob": "failed"}
+    assert [error.file.name for error in studio.content.errors] == ["Été"]
 
 
 def test_a_mask_counts_and_so_does_a_shader_that_is_yet_to_be_made(studio):

@@ -91,7 +91,10 @@ class Upkeep(Generic[Subject]):
         wanted = needs().files if gone else ()
         if missed := [path for path in wanted if fold(str(path)) in gone and not self._is_there(path)]:
             fix = "Restore it, or take it out of the files that use it."
-            raise TanneryError("the file is gone, but is still in use", min(missed), fix=fix)
+            file = min(missed)
+            # One message for a folder that was moved, rather than one for each of its files.
+            top = next((folder for folder in reversed(file.parents) if not self._is_there(folder)), file)
+            raise TanneryError("it is gone, but is still in use", top, fix=fix)
 
     def expect(self, subject: Subject, needs: Needs) -> None:
         """Before its files are read, so that polling sees whatever happens to them afterwards."""

@@ -201,12 +201,15 @@ class Refresher:
         for dna in left:
             self._forget(_Absent(path, dna))
         leaving = [actor for actor in self._followed if actor.list_path == path and actor.source in left]
-        # After those that join, or a list with a whole new cast would leave the Stage.
         joining = [self._arrival(_Absent(path, dna)) for dna in dnas if dna not in before]
-        return lambda: [
-            *(arrive() for arrive in joining if arrive),
-            self._world.remove(leaving),
-        ]
+
+        def recast() -> None:
+            # In one step, or a list with a whole new cast would leave the Stage with its last actor.
+            self._world.remove(leaving)
+            for arrive in filter(None, joining):
+                arrive()
+
+        return recast
 
     def _arrival(self, absent: _Absent) -> Callable[[], object] | None:
         self._pending.pop(absent, None)
