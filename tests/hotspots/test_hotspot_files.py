@@ -1,6 +1,7 @@
 """Hotspots as files: painted, written out, checked and moved."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,9 +14,10 @@ from tannery.character.hotspots import LEVELS, Region, Term, Wedge, file_format
 from tannery.character.hotspots.regions import CURSORS, HotspotFile, SkinMap
 from tannery.character.workshop import Workshop
 from tannery.errors import TanneryError
+from tannery.model import Asset, Piece
 from tannery.project.project import Project, create_project
 from tannery.wolfskin.names import Rename, follow_renames
-from tube_person import body
+from tube_person import body, trunk, tubes
 
 TEXT = """<Hotspots version="1" config="Human.config.wsk">
   <Skin mesh="Body.gamex.glb" map="Map.png"/>
@@ -83,7 +85,7 @@ def test_another_body_and_a_broken_file_get_derived_hotspots(person, file, heard
     assert "Body.hotspots.xml:8: these hotspots are not used" in str(heard)
     file.write_text(TEXT)
     assert spots_of(person).layout.file == file
-    person.write(type(asset := Workshop().shelf.read(person.root / "Body.gamex.glb"))("Other", asset.pieces))
+    person.write(Asset("Other", (Piece("Other", body()),)))
     item = person.root / "Body.item.wsk"
     item.write_text(item.read_text().replace("Body.gamex", "Other.gamex"))
     assert spots_of(person).layout.file is None
@@ -135,11 +137,22 @@ def test_written_hotspots_are_the_derived_ones_and_hand_work_stays(person, cli):
 
 
 def test_a_body_without_uvs_is_derived_but_not_written(person, cli):
-    person.save("Body", type(mesh := body())(**vars(mesh) | {"uv_sets": {}}))
+    person.save("Body", replace(body(), uv_sets={}))
     config = person.root / "Human.config.wsk"
     config.write_text(config.read_text().replace('DeformationMap map="Fat.dmap"', 'BlendShape name="Fat"'))
     assert spots_of(person).near(CHEST, "top", 0)
     assert "has no UVs" in cli("hotspots", person.dna(), code=1).output
+
+
+def test_each_piece_gets_a_map_and_one_without_takes_after_its_neighbour(person, cli):
+    collar, belt = tubes(trunk(0.21, 1.72, 1.78, 2)), replace(tubes(trunk(0.21, 1.2, 1.3, 2)), uv_sets={})
+    person.write(Asset("Body", (Piece("Body", body()), Piece("Collar", collar), Piece("Belt", belt))))
+    [report] = json.loads(cli("hotspots", person.dna(), "--size", 128, "--json").output)
+    assert len(report["maps"]) == 2
+    Image.new("RGB", (4, 4)).save(report["maps"][1])
+    spots = spots_of(person)
+    assert spots.near((0, 1.75, 0.22), "micro", 0) is None
+    assert spots.near((0.22, 1.25, 0), "top", 0) == spots.near((0.19, 1.25, 0), "top", 0) is not None
 
 
 @pytest.fixture(scope="module")
