@@ -138,6 +138,17 @@ def test_textures_cut_outs_vertex_colours_and_mirrors(person, view):
     assert left[2] > left[0] + 100
 
 
+def test_the_solid_share_of_a_see_through_material_hides_what_is_behind_it(person, view):
+    for name, colour in (("Front", (1, 0, 0)), ("Back", (0, 1, 0))):
+        mesh, paint = tube_person.tubes(tube_person.trunk(0.3, 0, 1, 2)), {"DiffuseColor1": colour}
+        piece = Piece(name, mesh, (Material(name, paint | {"AlphaMode": "BLEND"}),))
+        (actor,) = view.world.open(person.write(Asset(name, (piece,))))
+        actor.position = np.array([0.0, 0, name == "Front"])
+    view.frame()
+    red, green, _ = picture(view)[SIZE[1] // 2, SIZE[0] // 2]
+    assert red > green + 100
+
+
 def test_a_normal_map_turns_the_surface_to_and_from_the_light(person, view):
     """The key light is up and to the left."""
     for towards, away in (((128, 218, 218), (128, 37, 218)), ((70, 128, 240), (185, 128, 240))):

@@ -59,7 +59,8 @@ class Crowd:
         for block, start in zip(self._blocks.values(), self._starts, strict=False):
             block.write_still(self._actors.data[start:])
             for level, slot, record, paint in block.uses:
-                uses[level.morphs, (slot, level.paints[slot].finish)] += start, record, paint
+                for finish in level.paints[slot].finish.passes():
+                    uses[level.morphs, (slot, finish)] += start, record, paint
             for level, record in {level: record for level, _, record, _ in block.uses}.items():
                 uses[level.morphs, None] += start, record, 0
         self._uses = _with_room(self._uses, sum(map(len, uses.values())))
@@ -81,15 +82,14 @@ class Crowd:
 
     def _release(self, drawn: Collection[_Batch]) -> None:
         """Levels that are worn but not shown just now keep their calls, since the camera may come back."""
-        worn = [level for actor in self._blocks for level in actor.form.levels]
-        finishes = {
-            (level.morphs, (slot, one.finish)) for level in worn for slot, one in level.paints.items()
-        }
-        kept = finishes | {(level.morphs, None) for level in worn}
-        for batch in [batch for batch in self._calls if batch not in drawn]:
-            self._calls[batch].visible = False
-            if batch not in kept:
-                self.group.remove(self._calls.pop(batch))
+        if idle := [batch for batch in self._calls if batch not in drawn]:
+            worn = {
+                batch for actor in self._blocks for level in actor.form.levels for batch in _batches(level)
+            }
+            for batch in idle:
+                self._calls[batch].visible = False
+                if batch not in worn:
+                    self.group.remove(self._calls.pop(batch))
         used = {
             id(getattr(call.geometry, name)) for call in self._calls.values() for name in call.buffer_names
         }
@@ -128,6 +128,11 @@ class Crowd:
             texture = pygfx.Texture(pixels, dim=2, colorspace=space, generate_mipmaps=True)
             self._uploads[id(pixels)] = pixels, texture
         return self._uploads[id(pixels)][1]
+
+
+def _batches(level: Level) -> list[_Batch]:
+    painted = [(slot, finish) for slot, paint in level.paints.items() for finish in paint.finish.passes()]
+    return [(level.morphs, one) for one in (*painted, None)]
 
 
 def _with_room(buffer: pygfx.Buffer | None, words: int) -> pygfx.Buffer:

@@ -1,5 +1,7 @@
 // The standard surface, under a studio's lights.
 
+const SOLID = 0.98;
+
 @vertex
 fn vs_main(@builtin(vertex_index) corner: u32, @builtin(instance_index) instance: u32) -> Varyings {
     let it = use_of(instance);
@@ -104,11 +106,13 @@ fn fs_main(varyings: Varyings, @builtin(front_facing) is_front: bool) -> Fragmen
     var alpha = varyings.color.a * opacity_map.r;
     $$ if coverage == "MASK"
     if (alpha < varyings.emission.w) { discard; }
+    $$ elif coverage == "SOLID_ONLY"
+    if (alpha < SOLID) { discard; }
     $$ endif
     $$ if coverage != "BLEND"
     alpha = 1.0;
     $$ else
-    if (alpha < 0.01) { discard; }
+    if (alpha < 0.01 || alpha >= SOLID) { discard; }
     $$ endif
 
     let base = mix(varyings.color.rgb * diffuse_map, varyings.glow.rgb, varyings.glow.a);

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -46,6 +46,10 @@ class Finish:
     alpha_mode: str
     double_sided: bool
     vertex_color: bool
+
+    def passes(self) -> tuple[Finish, ...]:
+        """What is solid in a see-through material is drawn as solid, or its back would shine through."""
+        return (replace(self, alpha_mode="SOLID_ONLY"), self) if self.alpha_mode == "BLEND" else (self,)
 
 
 @dataclass(frozen=True)
