@@ -129,6 +129,7 @@ def test_textures_cut_outs_vertex_colours_and_mirrors(person, view):
     assert card(person, view, Material("M", {}, textures)).argmax(axis=1).tolist() == [0, 1]
     mirror = placed((0, 0, 0), (0, 0, 0), (-1, 1, 1))
     assert card(person, view, Material("M", {}, textures), mirror).argmax(axis=1).tolist() == [1, 0]
+    assert view.pick(SIZE[0] / 2, SIZE[1] / 2).actor
     textures["OpacityTexture"] = Texture(image, "a", nearest=True)
     for mode in ("MASK", "BLEND"):
         solid, gap = card(person, view, Material("M", {"AlphaMode": mode}, textures))

@@ -11,6 +11,7 @@ import numpy as np
 from tannery.geometry.transforms import inverse
 from tannery.model import Array, Mesh
 from tannery.stage.scene.costume import Level
+from tannery.stage.scene.posed import Posed
 
 if TYPE_CHECKING:
     from tannery.stage.actor import Actor
@@ -43,7 +44,7 @@ def first_hit(shown: Mapping[Actor, Sequence[Level]], origin: Array, direction: 
         if entry >= nearest:
             break
         for level in shown[actor]:
-            crossing = _crossing(level, actor.posed().points(level), start, way)
+            crossing = _crossing(level, actor.posed(), start, way)
             if crossing and crossing[0] < nearest:
                 nearest, triangle, shares = crossing
                 found = _hit(actor, level, triangle, shares, origin + nearest * direction)
@@ -60,15 +61,19 @@ def _entry(box: Array, start: Array, way: Array) -> float:
     return float(near) if near <= far else np.inf
 
 
-def _crossing(level: Level, points: Array, start: Array, way: Array) -> tuple[float, int, Array] | None:
+def _crossing(level: Level, posed: Posed, start: Array, way: Array) -> tuple[float, int, Array] | None:
     """The distance, the triangle and its corners' shares. Seen along the ray, this is a flat problem."""
     across = np.cross(way, np.eye(3)[np.abs(way).argmin()])
-    x, y, depth = np.array([across, np.cross(way, across), way]) @ (points - start).T
+    x, y, depth = np.array([across, np.cross(way, across), way]) @ (posed.points(level) - start).T
     corners = level.surface.triangles.T
     xs, ys = x[corners], y[corners]
     sides = xs[[1, 2, 0]] * ys[[2, 0, 1]] - xs[[2, 0, 1]] * ys[[1, 2, 0]]
     totals = sides.sum(axis=0)
-    inside = np.flatnonzero((sides * totals >= 0).all(axis=0) & (totals != 0) & level.shown())
+    is_drawn = totals > 0 if posed.is_mirrored(level) else totals < 0
+    for slot, run in level.surface.runs.items():
+        if level.paints[slot].finish.double_sided:
+            is_drawn[run.start : run.stop] = totals[run.start : run.stop] != 0
+    inside = np.flatnonzero((sides * totals >= 0).all(axis=0) & is_drawn & level.shown())
     shares = sides[:, inside] / totals[inside]
     depths = (shares * depth[corners[:, inside]]).sum(axis=0)
     if not (depths > 0).any():

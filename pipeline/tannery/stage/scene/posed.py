@@ -64,6 +64,9 @@ class Posed:
         points = points + offsets @ form.bind[:3, :3].T
         return _each(surface.blended(self.matrices[self.first[level] :], rows), points)
 
+    def is_mirrored(self, level: Level) -> bool:
+        return bool(np.linalg.det(self.matrices[self.first[level]] @ self.form.levels[level].bind) < 0)
+
     @cached_property
     def box(self) -> Array:
         """(2, 3) the least and the greatest corner, from a sample of the vertices."""
