@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tannery.stage.shaping.tool import ShapeMode
 
 _FINE = 0.25  # of the usual speed, with Shift
-_STRENGTH = 0.5
+_STRENGTH = 0.34
 _WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 

@@ -9,7 +9,7 @@ from qtpy.QtGui import QColor, QCursor, QFont, QFontMetrics, QImage, QPainter, Q
 
 from tannery.ui import glyphs, theme
 
-GLOW, EXTREME, HELD = "#22b0ff", "#ff3020", "#9a9a9a"
+GLOW, EXTREME, HELD = "#14a0ff", "#ff1808", "#9a9a9a"
 _GLYPHS = {
     "move": "arrow_all",
     "horizontal": "arrow_left_right",
