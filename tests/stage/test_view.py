@@ -81,7 +81,9 @@ def test_the_gpu_draws_a_shaped_and_posed_character_as_its_build_and_where_picki
     # A bone pose turns normals here, where a build works them out anew: the neck's crease differs.
     assert (np.abs(pictures[0] - pictures[1]).max(axis=2) > 30).mean() < 0.006
 
-    actor.highlight({level.mesh: np.ones(level.mesh.vertex_count) for level in actor.levels(0)}, (1, 0, 0, 1))
+    actor.highlight(
+        {level.mesh: np.ones(level.mesh.vertex_count) for level in actor.form.levels}, (1, 0, 0, 1)
+    )
     red, green, _ = np.moveaxis(picture(view), 2, 0)
     drawn = (red - green)[::4, 32:64:2]
     hits = [[view.pick(x + 0.5, y + 0.5) for x in range(32, 64, 2)] for y in range(0, SIZE[1], 4)]

@@ -23,8 +23,8 @@ from tannery.stage.scene.surface import Surface
 from tannery.wolfskin import Solution
 
 _NOTHING = np.zeros(0, np.uint32)
-# For a level that names no distance: this many times its piece's size, for each level.
-_SIZES_PER_LEVEL = 6.0
+# For a level that names no distance: this many times its piece's size, or a metre, for each level.
+_SIZES_PER_LEVEL = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +136,8 @@ def _distance(piece: Piece, index: int, surface: Surface, rest: Array) -> float:
         return 0.0
     if (distance := piece.lods[index - 1].info.distance) is not None:
         return distance
-    return index * _SIZES_PER_LEVEL * float(np.linalg.norm(rest[:3, :3] @ np.ptp(surface.positions, axis=0)))
+    size = float(np.linalg.norm(rest[:3, :3] @ np.ptp(surface.positions, axis=0)))
+    return index * _SIZES_PER_LEVEL * max(size, 1.0)
 
 
 def _bits(faces: Array | None, surface: Surface) -> Array:
