@@ -6,6 +6,7 @@ import socket
 import stat
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -195,7 +196,8 @@ def test_endless_silent_and_too_many_callers_are_dropped(host, monkeypatch):
     with ExitStack() as callers, pytest.raises(ConnectionError):
         for _ in range(listener.MAX_CONNECTIONS + 1):
             callers.enter_context(call(host))
-    until(lambda: client.find("host"))
+    until(lambda: not any(thread.name.endswith("(_talk)") for thread in threading.enumerate()))
+    assert client.find("host")
     monkeypatch.setattr(listener, "SECONDS_TO_ASK", 0.01)
     with call(host) as (connection, _), pytest.raises(ConnectionError):
         protocol.read_line(connection, 10)

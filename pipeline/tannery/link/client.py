@@ -98,7 +98,7 @@ def _exchange(
             connection.connect((protocol.ADDRESS, entry.port))
         except OSError as error:
             raise _Gone from error
-        greeting = protocol.read_line(connection, SECONDS_TO_GREET, gives_up).split()
+        greeting = protocol.read_line(connection, seconds, gives_up).split()
         if len(greeting) < 3 or greeting[0] != protocol.GREETING:
             raise _Gone
         protocol.require_version(entry.version)
