@@ -16,12 +16,13 @@ from tannery.errors import TanneryError
 from tannery.model import Array
 from tannery.project.paths import files_in
 from tannery.project.project import project_for
+from tannery.project.tracking import Track, untracked
 from tannery.stage.actor import Actor
 from tannery.stage.scene.costume import Costume
 from tannery.stage.scene.form import Form
 from tannery.stage.shaping.face import Face, face_of
 from tannery.stage.world import World
-from tannery.wolfskin import Solution
+from tannery.wolfskin import DeformationMap, Solution
 from tannery.wolfskin.reader import HOTSPOTS_SUFFIX
 
 _AROUND_FACE = 0.22  # of its size
@@ -57,11 +58,11 @@ def key_of(costume: Costume) -> Hashable:
     return (
         tuple((part.asset, part.solved.skin, part.solved.fit) for part in costume.parts),
         tuple((name, one.low, one.high, one.modifiers) for name, one in sliders.items()),
-        tuple(map(costume.figure.version, effects)),
+        tuple(costume.figure.version(one) for one in effects if isinstance(one, DeformationMap)),
     )
 
 
-def prepare(world: World, costume: Costume) -> Kit:
+def prepare(world: World, costume: Costume, track: Track = untracked) -> Kit:
     """For any thread. It lets go of the lock between steps, so that the window is never held up for long."""
     solution = costume.solution
     assert solution
@@ -69,7 +70,7 @@ def prepare(world: World, costume: Costume) -> Kit:
         spots = hotspots.for_character(world.workshop, solution)
     with world.lock:
         face = face_of(world.workshop, solution)
-    for name, slider in solution.sliders.items():
+    for name, slider in track(list(solution.sliders.items()), f"Preparing {costume.name}"):
         for end in (slider.low, slider.high):
             # A form fits the clothes to the effects that it uses, and they stay fitted.
             with world.lock:

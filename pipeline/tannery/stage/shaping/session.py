@@ -30,6 +30,10 @@ class Step:
 
 
 class Session:
+    solution: Solution  # with the edits
+    _file: ItemDocument  # as it was last read or saved
+    _draft: ItemDocument  # that, with the edits
+
     def __init__(self, library: Library, path: Path) -> None:
         self.library = library
         self.done: list[Step] = []
@@ -61,7 +65,7 @@ class Session:
     @property
     def presets(self) -> dict[str, Path]:
         """By slider, the item that beats the DNA's own number."""
-        held = {}
+        held: dict[str, Path] = {}
         for name, claims in self.solution.trace.outfit.claims.items():
             if name in self.config.sliders and claims and claims[0].through:
                 held |= dict.fromkeys(self.config.blend_of(name) or (name,), claims[0].setting.file)
@@ -163,7 +167,7 @@ class Session:
         draft = copy.copy(file)
         if kept:
             draft.set_sliders(kept)
-        self.solution: Solution = draft.solve()
+        self.solution = draft.solve()
         self._file, self._draft, self._edits = file, draft, kept
 
     def _with_blends(self, values: Numbers) -> Numbers:

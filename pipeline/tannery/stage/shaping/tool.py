@@ -156,7 +156,9 @@ class ShapeMode(QObject):
                 self.leave()
 
         self._wanted = kit.key_of(costume)
-        task = self.window.run(f"Preparing {costume.name}", lambda _: kit.prepare(world, costume), ready)
+        task = self.window.run(
+            f"Preparing {costume.name}", lambda own: kit.prepare(world, costume, own.track), ready
+        )
         task.finished.connect(guarded(finished))
         self._preparing = task
 
