@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 
 import bpy
+from qtpy.compat import isalive
 from qtpy.QtCore import QEvent, QRect, Qt, QTimer
 from qtpy.QtWidgets import QApplication, QWidget
 
@@ -137,7 +138,8 @@ def listen() -> None:
 
 def stop_listening() -> None:
     """The windows ask about unsaved work, though it is too late to keep Blender from quitting."""
-    if not (timer := create_shell().timer):
+    # Menus that a script registered are only removed as Python ends, after Qt has.
+    if not (timer := create_shell().timer) or not isalive(timer):
         return
     for window in tool_window.open_windows.values():
         if window.isVisible() and not rna.BACKGROUND:

@@ -20,13 +20,14 @@ from tannery_install.validator import install_validator
 LINTERS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
 # Each worker may hold a Blender, so more of them cost more memory than they save time.
 PYTEST = ("-m", "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile", "-ra")
-# These are slow, use no numpy or wait on servers, and gain little from another Python or Blender.
+# These are slow, and gain little from another Python or Blender.
 ONCE_IS_ENOUGH = (
     *("-m", "not real_data"),
     *(
         f"--ignore=tests/{name}"
         for name in ("automator", "demo", "install", "project", "source_control", "wolfskin")
     ),
+    *(f"--ignore=tests/{host}/test_conformance.py" for host in ("max", "maya")),
 )
 # Maya's and Max's in 2024. The test extra holds it to numpy 1.26.
 OLDEST_PYTHON = "3.10"
