@@ -58,7 +58,7 @@ def measure(crowd: Path, builds: Path | None, picture: Path | None) -> dict[str,
     figures["CPU memory, MB"] = (psutil.Process().memory_info().rss - before) / MEGABYTE
     levels = [level for actor in world.actors for level in actor.form.levels]
     finishes = {paint.finish for level in levels for paint in level.paints.values()}
-    pictures = {found.picture for finish in finishes for found in finish.maps if found}
+    pictures = {picture for finish in finishes for picture in finish.pictures().values()}
     figures["mesh files"] = len({file for actor in world.actors for file in actor.files})
 
     view = View(world, size=SIZE)

@@ -88,7 +88,7 @@ def test_the_gpu_draws_a_shaped_and_posed_character_as_its_build_and_where_picki
     drawn = (red - green)[::4, 32:64:2]
     hits = [[view.pick(x + 0.5, y + 0.5) for x in range(32, 64, 2)] for y in range(0, SIZE[1], 4)]
     picked = np.array([[bool(hit and hit.actor) for hit in row] for row in hits])
-    assert picked.sum() > 40 and drawn[picked].min() > 30 and drawn[~picked].max() < 90
+    assert picked.sum() > 40 and drawn[picked].min() > 100 > drawn[~picked].max() - 20
 
 
 def test_a_hit_names_the_source_face_and_the_ground_is_hit_beside_it(person, view):
@@ -150,6 +150,31 @@ def test_the_solid_share_of_a_see_through_material_hides_what_is_behind_it(perso
     view.frame()
     red, green, _ = picture(view)[SIZE[1] // 2, SIZE[0] // 2]
     assert red > green + 100
+
+
+def test_layers_look_as_in_a_build_and_their_colours_cost_no_texture(person, view):
+    (person.root / "Ink.png").write_bytes(png(*[[(0, 0, 255, 255)] * 8 + [(255, 255, 255, 0)] * 8] * 16).data)
+    (person.root / "Mask.png").write_bytes(png(*[[(255,) * 4] * 16] * 8, *[[(0, 0, 0, 255)] * 16] * 8).data)
+
+    def vest(colour):
+        layers = [f'color="{colour}"', 'texture="Ink.png" box="0.6 0.2 0.3 0.5" opacity="0.8"']
+        layers += [f'color="#60a040" mask="Mask.png" blend="{how}"' for how in ("overlay", "screen", "add")]
+        person.item("Vest", "".join(f'<Layer material="Vest" {layer}/>' for layer in layers))
+        return person.root / "Vest.item.wsk"
+
+    item = vest("#c04020")
+    build = gamex.encode(assemble(item, person.library.solve(item)), person.root, with_source=False)
+    (path := person.root / "Built.glb").write_bytes(build)
+    pictures = []
+    for file in (path, item):
+        view.world.remove(view.world.actors)
+        view.frame(view.world.open(file))
+        pictures.append(picture(view))
+    assert np.abs(pictures[0] - pictures[1]).mean() < 1.5
+    before = view.gpu_bytes
+    view.world.open(vest("#2040c080"))
+    view.draw()
+    assert view.gpu_bytes == before
 
 
 def test_a_normal_map_turns_the_surface_to_and_from_the_light(person, view):

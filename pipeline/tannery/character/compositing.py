@@ -54,7 +54,7 @@ def layered(asset: Asset, layers: Sequence[TextureLayer]) -> Asset:
     done: list[tuple[Material, Material]] = []
 
     def change(material: Material) -> Material:
-        own = [layer for layer in layers if layer.material == material.name and _is_visible(layer)]
+        own = [layer for layer in layers if layer.material == material.name and is_visible(layer)]
         if own and not any(source == material for source, _ in done):
             done.append((material, _with_layers(asset, material, own)))
         return next((result for source, result in done if source == material), material)
@@ -62,7 +62,7 @@ def layered(asset: Asset, layers: Sequence[TextureLayer]) -> Asset:
     return asset.with_materials(change)
 
 
-def _is_visible(layer: TextureLayer) -> bool:
+def is_visible(layer: TextureLayer) -> bool:
     return layer.opacity > 0 and layer.box[2] != 0 and layer.box[3] != 0
 
 
@@ -89,12 +89,12 @@ def _with_layers(asset: Asset, material: Material, layers: list[TextureLayer]) -
         for layer in layers
     ):
         for layer in layers:
-            color = _color(layer)
+            color = linear_color(layer)
             tint += (_BLENDS[layer.blend](tint, color[:3]) - tint) * color[3]
         return replace(material, values=material.values | {"DiffuseColor1": tuple(tint.tolist())})
 
     first = next(iter(textures.values()), None)
-    repeats = all(map(_is_inside, layers)) and (not first or _fits_square(first))
+    repeats = all(map(is_inside, layers)) and (not first or _fits_square(first))
     bounds = UNIT_SQUARE if repeats else uv_bounds(asset, material, first.uv_set if first else "")
     images = [Image.at(path) for layer in layers for path in _files(layer)]
     images += [image for found in textures.values() for image in (found.image, found.engine_image) if image]
@@ -119,7 +119,7 @@ def _with_layers(asset: Asset, material: Material, layers: list[TextureLayer]) -
     return replace(material, values=values, textures=material.textures | made)
 
 
-def _is_inside(layer: TextureLayer) -> bool:
+def is_inside(layer: TextureLayer) -> bool:
     """Such a layer repeats in every UV square, as a texture does."""
     left, top, width, height = layer.box
     return all(-1e-6 <= edge <= 1 + 1e-6 for edge in (left, top, left + width, top + height))
@@ -137,7 +137,7 @@ def _engine_texture(textures: dict[str, Texture]) -> Texture | None:
     return next(iter(next(embedded(holder, convert_image).materials()).textures.values()), None)
 
 
-def _color(layer: TextureLayer) -> Array:
+def linear_color(layer: TextureLayer) -> Array:
     """Linear, with the layer's opacity in its alpha."""
     color, opacity = layer.color, min(layer.opacity, 1)
     return np.array(
@@ -180,7 +180,7 @@ def _composite(base: Texture | None, tint: Array, layers: list[TextureLayer], bo
 
 class _Brush:
     def __init__(self, layer: TextureLayer, spacing: tuple[float, float]) -> None:
-        self._layer, self._color = layer, _color(layer)
+        self._layer, self._color = layer, linear_color(layer)
         wrap = "repeat" if layer.box == _WHOLE else "clamp"
         steps = (spacing[0] / abs(layer.box[2]), spacing[1] / abs(layer.box[3]))
         # Premultiplied, or the colour of clear texels would make a fringe.
@@ -210,6 +210,6 @@ class _Brush:
     def _within(self, places: Array, axis: int) -> tuple[Array, Array]:
         """Which places are in the layer's box, and where in it."""
         start, length = self._layer.box[axis::2]
-        shares = ((places % 1 if _is_inside(self._layer) else places) - start) / length
+        shares = ((places % 1 if is_inside(self._layer) else places) - start) / length
         inside = np.flatnonzero((shares >= 0) & (shares <= 1))
         return inside, shares[inside]

@@ -11,7 +11,7 @@ import pygfx
 
 from tannery.model import Array
 from tannery.stage.actor import Actor
-from tannery.stage.gpu.shaders import MAP_NAMES, Call, ShadowMaterial, SurfaceMaterial
+from tannery.stage.gpu.shaders import Call, ShadowMaterial, SurfaceMaterial
 from tannery.stage.gpu.words import Block
 from tannery.stage.scene.costume import Level
 from tannery.stage.scene.morphs import Morphs
@@ -105,10 +105,8 @@ class Crowd:
         arrays = {"vertices": surface.table, "triangles": surface.triangles, "morphs": morphs.table}
         if painted:
             run, finish = surface.runs[painted[0]], painted[1]
-            maps = zip(MAP_NAMES, finish.maps, strict=True)
-            material = SurfaceMaterial(
-                finish, {name: self._texture(one.picture) for name, one in maps if one}
-            )
+            textures = {name: self._texture(picture) for name, picture in finish.pictures().items()}
+            material = SurfaceMaterial(finish, textures)
             corners, colors = range(3 * run.start, 3 * run.stop), surface.color_column * finish.vertex_color
         else:
             material, corners, colors = ShadowMaterial(), range(6 * len(surface.spots)), 0

@@ -10,10 +10,8 @@ import pygfx
 from pygfx.renderers.wgpu import BaseShader, Binding, GfxSampler, GfxTextureView
 from pygfx.renderers.wgpu import register_wgpu_render_function as draws
 
-from tannery.model.material import TEXTURE_CHANNELS
-from tannery.stage.scene.paint import Finish
+from tannery.stage.scene.paint import MAP_NAMES, Finish
 
-MAP_NAMES = [name.removesuffix("Texture").lower() + "_map" for name in TEXTURE_CHANNELS]
 _WRAPS = {"repeat": "repeat", "clamp": "clamp-to-edge", "mirror": "mirror-repeat"}
 
 
@@ -119,18 +117,23 @@ class _SurfaceShader(_Shader):
     def more_bindings(self, material: SurfaceMaterial) -> list[Binding]:
         maps = dict(zip(MAP_NAMES, material.finish.maps, strict=True))
         self["maps"] = [(name, found.uv_set if found else -1) for name, found in maps.items()]
-        self["uv_sets"] = sorted({found.uv_set for found in maps.values() if found})
+        layers, base = material.finish.layers, maps["diffuse_map"] or maps["opacity_map"]
+        self["layers"] = [
+            (number, bool(texture), bool(mask)) for number, (texture, mask) in enumerate(layers)
+        ]
+        self["layer_uv_set"] = layer_uv_set = base.uv_set if base else 0
+        uv_sets = [found.uv_set for found in maps.values() if found] + [layer_uv_set] * bool(layers)
+        self["uv_sets"] = sorted(set(uv_sets))
         self["has_normal_map"] = bool(maps["normal_map"])
         self["coverage"] = material.finish.alpha_mode
-        bindings = []
-        for name, found in maps.items():
-            if found:
-                wraps = ", ".join(_WRAPS[wrap] for wrap in found.wrap)
-                sampler = GfxSampler("nearest" if found.nearest else "linear", wraps)
-                bindings += [
-                    Binding(f"s_{name}", "sampler/filtering", sampler, "FRAGMENT"),
-                    Binding(f"t_{name}", "texture/auto", GfxTextureView(material.textures[name]), "FRAGMENT"),
-                ]
+        bindings = [
+            Binding(f"t_{name}", "texture/auto", GfxTextureView(texture), "FRAGMENT")
+            for name, texture in material.textures.items()
+        ]
+        samplers = {name: (found.nearest, found.wrap) for name, found in maps.items() if found}
+        for name, (nearest, wrap) in (samplers | {"layers": (False, ("clamp", "clamp"))}).items():
+            sampler = GfxSampler("nearest" if nearest else "linear", ", ".join(map(_WRAPS.__getitem__, wrap)))
+            bindings.append(Binding(f"s_{name}", "sampler/filtering", sampler, "FRAGMENT"))
         return bindings
 
 

@@ -27,7 +27,9 @@ fn vs_main(@builtin(vertex_index) corner: u32, @builtin(instance_index) instance
     varyings.position = vec4<f32>(clip);
     varyings.world_pos = vec3<f32>(point.position);
     varyings.normal = vec3<f32>(point.normal);
-    varyings.color = vec4<f32>(tint * numbers(it.paint));
+    varyings.color = vec4<f32>(numbers(it.paint));
+    varyings.tint = vec4<f32>(tint);
+    varyings.layers = u32(it.paint + 12u);
     varyings.emission = vec4<f32>(numbers(it.paint + 4u));
     varyings.factors = vec4<f32>(numbers(it.paint + 8u));
     varyings.glow = vec4<f32>(numbers(it.actor + 12u) * vec4f(1.0, 1.0, 1.0, saturate(glow)));
@@ -45,6 +47,24 @@ fn placed(uv: vec2f, across: vec4f, down: vec4f) -> vec2f {
 // A negative channel is red, green and blue.
 fn picked(texel: vec4f, channel: f32) -> vec3f {
     return select(vec3f(texel[u32(max(channel, 0.0))]), texel.rgb, channel < 0.0);
+}
+
+fn to_screen(color: vec3f) -> vec3f {
+    return select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, color * 12.92, color <= vec3f(0.0031308));
+}
+
+// As character/compositing.py does for a build.
+fn layered(below: vec3f, above: vec4f, mode: f32) -> vec3f {
+    var mixed = above.rgb;
+    if (mode == 1.0) { mixed *= below; }
+    if (mode == 2.0) { mixed += below - below * mixed; }
+    if (mode == 3.0) {
+        let low = to_screen(below);
+        let high = to_screen(mixed);
+        mixed = srgb2physical(select(1.0 - 2.0 * (1.0 - low) * (1.0 - high), 2.0 * low * high, low < vec3f(0.5)));
+    }
+    if (mode == 4.0) { mixed = min(below + mixed, vec3f(1.0)); }
+    return mix(below, mixed, above.a);
 }
 
 struct Surface { diffuse: vec3f, specular: vec3f, roughness: f32, normal: vec3f, view: vec3f };
@@ -85,6 +105,28 @@ fn fs_main(varyings: Varyings, @builtin(front_facing) is_front: bool) -> Fragmen
     let {{ name }} = picked(textureSample(t_{{ name }}, s_{{ name }}, {{ name }}_uv), u_material.{{ name }}_u.w);
     $$ endif
     $$ endfor
+    var painted = varyings.color.rgb * diffuse_map;
+    $$ for layer, has_texture, has_mask in layers
+    {
+        let at = varyings.layers + {{ 12 * layer }}u;
+        let uv = varyings.uv{{ layer_uv_set }};
+        let box = numbers(at + 4u);
+        let place = (select(uv, fract(uv), number(at + 9u) > 0.0) - box.xy) / box.zw;
+        let across = dpdx(uv) / box.zw;
+        let down = dpdy(uv) / box.zw;
+        if (all(place == saturate(place))) {
+            var above = numbers(at);
+            $$ if has_texture
+            let texel = textureSampleGrad(t_layer{{ layer }}, s_layers, place, across, down);
+            above *= vec4f(texel.rgb / max(texel.a, 1e-6), texel.a);
+            $$ endif
+            $$ if has_mask
+            above.a *= textureSampleGrad(t_mask{{ layer }}, s_layers, place, across, down).g;
+            $$ endif
+            painted = layered(painted, above, number(at + 8u));
+        }
+    }
+    $$ endfor
     var normal = normalize(varyings.normal) * select(-1.0, 1.0, is_front);
     $$ if has_normal_map
     {
@@ -103,7 +145,7 @@ fn fs_main(varyings: Varyings, @builtin(front_facing) is_front: bool) -> Fragmen
         );
     }
     $$ endif
-    var alpha = varyings.color.a * opacity_map.r;
+    var alpha = varyings.color.a * varyings.tint.a * opacity_map.r;
     $$ if coverage == "MASK"
     if (alpha < varyings.emission.w) { discard; }
     $$ elif coverage == "SOLID_ONLY"
@@ -115,7 +157,7 @@ fn fs_main(varyings: Varyings, @builtin(front_facing) is_front: bool) -> Fragmen
     if (alpha < 0.01 || alpha >= SOLID) { discard; }
     $$ endif
 
-    let base = mix(varyings.color.rgb * diffuse_map, varyings.glow.rgb, varyings.glow.a);
+    let base = mix(painted * varyings.tint.rgb, varyings.glow.rgb, varyings.glow.a);
     let metallic = saturate(varyings.factors.x * metallic_map.r);
     let roughness = clamp(varyings.factors.y * roughness_map.r, 0.12, 1.0);
     let view = normalize(u_stdinfo.cam_transform_inv[3].xyz - varyings.world_pos);

@@ -16,11 +16,13 @@ from tannery.character.part import Part
 from tannery.geometry.skinning import world_matrices
 from tannery.geometry.transforms import transform_points
 from tannery.model import Array, Material, Mesh, Piece, Skeleton
+from tannery.stage.scene.layering import can_blend, with_layers
 from tannery.stage.scene.morphs import Morphs
 from tannery.stage.scene.paint import Paint, paint_of
 from tannery.stage.scene.stock import Stock
 from tannery.stage.scene.surface import Surface
 from tannery.wolfskin import Solution
+from tannery.wolfskin.layers import TextureLayer
 
 _NOTHING = np.zeros(0, np.uint32)
 # For a level that names no distance: this many times its piece's size, or a metre, for each level.
@@ -89,7 +91,9 @@ def nodes_of(
 ) -> list[Node]:
     nodes: list[Node] = []
     for number, (part, fit) in enumerate(zip(parts, fitted, strict=True)):
-        coloured = {level.name: level for level in stock.workshop.shelf.coloured(part).levels()}
+        layers = part.solved.layers if can_blend(part) else ()
+        bare = replace(part, solved=replace(part.solved, layers=())) if layers else part
+        coloured = {level.name: level for level in stock.workshop.shelf.coloured(bare).levels()}
         world, places = world_matrices(part.asset), dict[str | None, int]()
         for piece in part.asset.pieces:
             levels: list[Level] = []
@@ -109,10 +113,7 @@ def nodes_of(
                         part.solved.slot,
                         fit.follower if fit else None,
                         morphs,
-                        {
-                            slot: paint_of(materials.get(slot), surface, stock.picture)
-                            for slot in surface.runs
-                        },
+                        {slot: _paint(stock, materials.get(slot), surface, layers) for slot in surface.runs},
                         _distance(piece, index, surface, rest),
                         own,
                         rest,
@@ -123,6 +124,13 @@ def nodes_of(
             nodes.append(Node(number, piece, places.get(piece.parent), tuple(levels)))
             places[piece.name] = len(nodes) - 1
     return nodes
+
+
+def _paint(
+    stock: Stock, material: Material | None, surface: Surface, layers: Sequence[TextureLayer]
+) -> Paint:
+    own = [layer for layer in layers if material and layer.material == material.name]
+    return with_layers(paint_of(material, surface, stock.picture), own, stock.layer_picture)
 
 
 def _unmarked(material: Material | None) -> Material:

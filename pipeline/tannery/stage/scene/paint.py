@@ -9,23 +9,29 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tannery.assets.engine_images import open_image
+from tannery.character.pixels import as_bytes, as_floats
 from tannery.dcc_helpers.headless import convert_image
 from tannery.model import Array, Image, Material, Texture
 from tannery.model.material import COLOR_TEXTURES, TEXTURE_CHANNELS
 from tannery.stage.scene.surface import Surface
 
+MAP_NAMES = [name.removesuffix("Texture").lower() + "_map" for name in TEXTURE_CHANNELS]
 MAX_TEXTURE_SIZE = 8192  # what every GPU takes
 
 
 class Picture:
     """A decoded image. Equal images are one Picture, whichever file they came from."""
 
-    def __init__(self, image: Image, is_color: bool) -> None:
+    def __init__(self, image: Image, is_color: bool, premultiplied: bool = False) -> None:
         picture = open_image(image, is_color, convert_image)
         if (factor := math.ceil(max(picture.size) / MAX_TEXTURE_SIZE)) > 1:
             picture = picture.reduce(factor)
         self.is_color = is_color
         self.pixels: Array = np.asarray(picture)  # (H, W, 4) bytes
+        if premultiplied and self.pixels[..., 3].min() < 255:
+            values = as_floats(self.pixels, is_color)
+            values[..., :3] *= values[..., 3:]
+            self.pixels = as_bytes(values, is_color)
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,14 @@ class Finish:
     alpha_mode: str
     double_sided: bool
     vertex_color: bool
+    layers: tuple[tuple[Picture | None, Picture | None], ...] = ()  # each one's texture and mask
+
+    def pictures(self) -> dict[str, Picture]:
+        """By their names in the shader."""
+        named = {name: found and found.picture for name, found in zip(MAP_NAMES, self.maps, strict=True)}
+        for number, (texture, mask) in enumerate(self.layers):
+            named |= {f"layer{number}": texture, f"mask{number}": mask}
+        return {name: picture for name, picture in named.items() if picture}
 
     def passes(self) -> tuple[Finish, ...]:
         """What is solid in a see-through material is drawn as solid, or its back would shine through."""

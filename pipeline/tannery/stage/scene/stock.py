@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Hashable
+from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -45,6 +46,11 @@ class Stock:
         if image.data is None:
             return Picture(image, is_color)
         return self._one((digest(image.data), is_color), lambda: Picture(image, is_color))
+
+    def layer_picture(self, path: Path, is_color: bool) -> Picture:
+        """Premultiplied, or the colour of clear texels would make a fringe."""
+        key = (self.workshop.shelf.digests.of(path), is_color)
+        return self._one(key, lambda: Picture(Image.at(path), is_color, premultiplied=True))
 
     def words(self, values: Array) -> Array:
         values = np.ascontiguousarray(values).view(np.uint32).reshape(-1)
