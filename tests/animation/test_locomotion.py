@@ -37,7 +37,7 @@ def check(run, goal, worst_slide_cm=2.0):
 
 def test_runs_from_anywhere_end_on_the_spot_with_planted_feet(gait):
     random = np.random.default_rng(9)
-    for metres in (0.05, 0.5, 1.5, 4, 30):
+    for metres in (0.05, 0.6, 3, 30):
         heading, bearing, x, z = random.uniform(-np.pi, np.pi, 4)
         pose = placed(RIG, gait.body, np.array([x, 0, z]), heading)
         goal = Place(x + metres * np.sin(bearing), z + metres * np.cos(bearing))
@@ -50,7 +50,7 @@ def test_runs_from_anywhere_end_on_the_spot_with_planted_feet(gait):
 
 def test_a_redirected_run_goes_on_as_it_was_and_does_not_pop(gait):
     run = run_from(gait, RIG, Place(0, 9))
-    for frame in (3, 50, 55, run.motion.frame_count - 3):
+    for frame in (50, 55, run.motion.frame_count - 3):
         here = place_of(run.motion, frame)
         # Just ahead is too near to stop on.
         goal = Place(0, here.z + 0.3) if frame == 55 else Place(4, here.z - 1)

@@ -1,5 +1,7 @@
 """The Stage's window, driven by clicks and keys."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -10,6 +12,7 @@ from qtpy.QtWidgets import QApplication, QDialog, QPushButton
 
 from qt_tools import Answers, click, settle
 from tannery.animation import write_motion
+from tannery.model import Asset
 from tannery.project import notifications
 from tannery.project.project import create_project
 from tannery.stage.main import Program
@@ -17,6 +20,7 @@ from tannery.stage.tool import Tool
 from tannery.stage.window import StageWindow
 from tannery.ui import application, guarding, preferences, projects, tables, tool_window
 from tube_person import Person
+from tube_person import walk as crouch
 from walker import walk
 
 LEFT, PLAIN, SHIFT = (
@@ -174,7 +178,11 @@ def test_a_take_is_retargeted_played_and_pictured(qtbot, window, person, answers
     assert (picture := Image.open(tmp_path / "Shot.png")).size == (200, 150) and np.ptp(
         np.array(picture)
     ) > 50
-    assert opened(qtbot, window, person.walk)[0].clip.name == "Walk.gamex.glb"
+    clips = person.write(Asset("Two", clips=(crouch(), replace(crouch(), name="Other"))))
+    assert opened(qtbot, window, clips)[0].clip.name == "Two.gamex.glb: Walk"
+    QTest.keyClick(window.transport.clips, Qt.Key.Key_Down)
+    settle(qtbot)
+    assert ann.clip.name == "Two.gamex.glb: Other"
 
 
 def test_a_job_shows_before_and_after(qtbot, window, person):
@@ -188,6 +196,17 @@ def test_a_job_shows_before_and_after(qtbot, window, person):
     assert strokes and (marked != window.view.picture()).any()
     click(window.comparison, "End Comparison")
     assert window.world.actors == [ann] and not ann.clip and not ann.position.any()
+
+
+def test_two_takes_are_compared_in_step(qtbot, window, person, answers):
+    opened(qtbot, window, person.ann)
+    answers.add(person.root / "Take.bvh", person.walk)
+    next(each for each in window.menus["Animation"].actions() if "Two Takes" in each.text()).trigger()
+    settle(qtbot)
+    first, second = window.world.actors
+    assert first.duration == pytest.approx(second.duration) and first.duration > 3
+    window.world.remove(second)
+    assert window.comparison.isHidden() and not first.clip
 
 
 def test_a_click_on_the_ground_runs_there_and_another_redirects(qtbot, window, person):

@@ -67,6 +67,7 @@ class Program(QObject):
         self.window = None
         if old:
             old.shut()
+            old.world.remove(old.world.actors)
         self.window = window = StageWindow(library)
         # So that it is asked about unsaved work before another project opens.
         tool_window.open_windows[window.name] = window

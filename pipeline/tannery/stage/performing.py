@@ -13,6 +13,7 @@ from tannery.animation.contacts import foot_contacts
 from tannery.animation.humanoid import body_of
 from tannery.animation.joint_map import joint_map_file, read_joint_map
 from tannery.animation.motion import Motion
+from tannery.animation.motion_files import animation_names
 from tannery.animation.placing import placed
 from tannery.animation.public_files import read_motion
 from tannery.animation.retargeting import retarget
@@ -26,6 +27,16 @@ from tannery.project.tracking import Track, untracked
 from tannery.stage.actor import Actor
 
 _ARROW = " \N{RIGHTWARDS ARROW} "
+
+
+@dataclass(frozen=True)
+class Take:
+    path: Path
+    clip: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.name}: {self.clip}" if self.clip else self.path.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +79,16 @@ def pose_of(actor: Actor) -> Motion:
     return replace(rig, translations=translations[None], rotations=rotations[None])
 
 
+def read_any(take: Take) -> tuple[Motion, list[Take]]:
+    """And the file's takes: where it has several and none is named, the motion is that of the first."""
+    try:
+        return read_motion(take.path, clip=take.clip), [take]
+    except TanneryError:
+        if take.clip or len(names := animation_names(take.path)) < 2:
+            raise
+    return read_motion(take.path, clip=names[0]), [Take(take.path, name) for name in names]
+
+
 def fitted(take: Motion, actor: Actor, keep_distance: bool = False) -> Motion:
     """A clip of its own skeleton as its builds would have it. Any other is retargeted."""
     rig, neutral, figure = rig_of(actor), actor.costume.skeleton, actor.costume.figure
@@ -99,8 +120,8 @@ def job_pairs(path: Path, track: Track = untracked) -> list[Pair]:
 
 
 def file_pair(first: Path, second: Path) -> Pair:
-    before, after = read_motion(first), read_motion(second)
-    return Pair(f"{first.name} and {second.name}", (first.name, second.name), (before, after))
+    (before, [one, *_]), (after, [other, *_]) = read_any(Take(first)), read_any(Take(second))
+    return Pair(f"{one.name} and {other.name}", (one.name, other.name), (before, after))
 
 
 def side_by_side(pair: Pair, actor: Actor) -> list[tuple[Motion, Trail]]:

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -63,11 +64,8 @@ class Runners:
         self._world = world
         self._lock = threading.Lock()
         self._gaits: Memo[Gait] = Memo(_GAITS)
-        self._takes: Memo[list[Motion]] = Memo(1)
-
-    def send(self, actors: Sequence[Actor], spot: Array) -> None:
-        """All three steps at once."""
-        self.start(self.plan(self.order(actors, spot)))
+        self._stamps: list[tuple[Path, int]] = []
+        self._takes: tuple[Motion, ...] = ()
 
     def order(self, actors: Sequence[Actor], spot: Array) -> list[Order]:
         """The first goes to the spot (3,), and the others gather round it. Props stay."""
@@ -95,15 +93,15 @@ class Runners:
         """On any thread. An order that a newer one has replaced is passed over."""
         courses = {}
         with self._lock:
-            files = locomotion_files(self._world.library.project.root)
-            stamps = tuple((file, file.stat().st_mtime_ns) for file in files)
+            # A large project is slow to search, and a runner cannot wait.
+            if not any(order.under_way for order in orders):
+                self._look_for_takes()
             for order in track(orders, "Planning runs"):
                 if self.orders.get(order.actor) is not order:
                     continue
                 skeleton = order.pose.skeleton
                 rig = replace(Motion.at_rest(skeleton), joint_map=order.pose.joint_map)
-                takes = self._takes.get(stamps, lambda: read_takes(files))
-                gait = self._gaits.get((skeleton, stamps), partial(Gait, rig, takes))
+                gait = self._gaits.get((skeleton, self._takes), partial(Gait, rig, self._takes))
                 if order.under_way:
                     run = redirect(gait, order.under_way.run, order.frame, order.goal, _LEAD)
                 else:
@@ -143,6 +141,11 @@ class Runners:
                     last = pose_of(actor)
                     actor.pose((last.translations[0], last.rotations[0]))
                     del self.courses[actor]
+
+    def _look_for_takes(self) -> None:
+        files = locomotion_files(self._world.library.project.root)
+        if (stamps := [(file, file.stat().st_mtime_ns) for file in files]) != self._stamps:
+            self._stamps, self._takes = stamps, tuple(read_takes(files))
 
 
 def _course(run: Run) -> Course:

@@ -18,8 +18,10 @@ from tannery.animation.motion import Motion, rotated
 from tannery.animation.placing import moved
 from tannery.animation.retargeting import retarget
 from tannery.animation.rotations import GROUND, angle_of, change, spans, speeds
+from tannery.errors import TanneryError
 from tannery.geometry.transforms import quaternion_inverse
 from tannery.model import Array
+from tannery.project.notifications import notify
 
 # Metres and seconds, for a person of ordinary size. Costs are seconds.
 _GRAIN = 0.05
@@ -79,7 +81,10 @@ class Gait:
         self.to_hips = (rotated(quaternion_inverse(turn), np.eye(3)) / scale).T
         self.steps = list(self._steps_of(generated, True))
         for take in takes:
-            self.steps += self._steps_of(self._prepared(take, rig), False)
+            try:
+                self.steps += self._steps_of(self._prepared(take, rig), False)
+            except TanneryError as error:
+                notify("warning", f"'{take.name}' is not used for running: {error}")
         self.marks = list(dict.fromkeys(step.end for step in self.steps))
         self._rows = {mark: row for row, mark in enumerate(self.marks)}
         self._ends = np.array([self._rows[step.end] for step in self.steps])

@@ -12,12 +12,11 @@ from qtpy.QtGui import QAction
 from qtpy.QtWidgets import QComboBox, QHBoxLayout, QSlider, QToolButton, QWidget
 
 from tannery.animation.clips import to_clip
-from tannery.animation.public_files import read_motion
 from tannery.errors import TanneryError, as_tannery_error
 from tannery.model import Clip, Skeleton
 from tannery.stage.actor import Actor
 from tannery.stage.opening import TAKES
-from tannery.stage.performing import fitted
+from tannery.stage.performing import Take, fitted, read_any
 from tannery.ui import theme, widgets
 from tannery.ui.guarding import guarded
 from tannery.ui.tasks import Task
@@ -34,8 +33,8 @@ class Transport(QWidget):
     def __init__(self, window: StageWindow) -> None:
         super().__init__()
         self._window, self._player = window, window.player
-        self._takes: list[Path] = []  # those that were played, to choose again
-        self._entries: list[str | Path | None] = []
+        self._takes: list[Take] = []  # those that were played, to choose again
+        self._entries: list[str | Take | None] = []
         self._icons = {True: theme.icon("pause"), False: theme.icon("play")}
         add = partial(window.add_action, menu="Animation")
         self.play_action = add("Play or Pause", self._toggle, "play", "", "Space")
@@ -94,25 +93,25 @@ class Transport(QWidget):
             self._play,
         )
 
-    def play_take(self, path: Path) -> Task:
+    def play_take(self, path: Path, clip: str | None = None) -> Task:
         if not (actors := [actor for actor in self._subjects() if actor.skeleton]):
             raise TanneryError("there is no character to play it", path, fix="Open or select one first.")
 
-        def fit(task: Task) -> dict[Actor, Clip]:
-            take, clips = read_motion(path), dict[Skeleton | None, Clip]()
+        def fit(task: Task) -> tuple[dict[Actor, Clip], list[Take]]:
+            (take, found), clips = read_any(Take(path, clip)), dict[Skeleton | None, Clip]()
             for actor in task.track(actors, "Retargeting"):
                 try:
                     if actor.skeleton not in clips:
-                        clips[actor.skeleton] = replace(to_clip(fitted(take, actor)), name=path.name)
+                        clips[actor.skeleton] = replace(to_clip(fitted(take, actor)), name=found[0].name)
                 except TanneryError as error:
                     raise as_tannery_error(error, path, "played") from None
-            return {actor: clips[actor.skeleton] for actor in actors if actor.skeleton in clips}
+            return {actor: clips[actor.skeleton] for actor in actors if actor.skeleton in clips}, found
 
-        def play(clips: dict[Actor, Clip]) -> None:
-            self._takes = list(dict.fromkeys([*self._takes, path]))
+        def play(clips: dict[Actor, Clip], found: list[Take]) -> None:
+            self._takes = list(dict.fromkeys([*self._takes, *found]))
             self._play(clips)
 
-        return self._window.run(f"Reading {path.name}", fit, play)
+        return self._window.run(f"Reading {path.name}", fit, lambda made: play(*made))
 
     def _subjects(self) -> list[Actor]:
         world, compared = self._window.world, self._window.comparison.actors
@@ -138,8 +137,8 @@ class Transport(QWidget):
             for actor in self._subjects():
                 actor.play(None)
             self._player.refresh()
-        elif isinstance(entry, Path):
-            self.play_take(entry)
+        elif isinstance(entry, Take):
+            self.play_take(entry.path, entry.clip)
         elif any(entry in actor.clips for actor in self._subjects()):
             self.play_clip(entry)
 
@@ -177,10 +176,10 @@ class Transport(QWidget):
     def _show_state(self) -> None:
         subjects, timed = self._subjects(), self._timed()
         rigged = any(actor.skeleton for actor in subjects)
-        entries: list[str | Path | None] = [None, *sorted({name for one in subjects for name in one.clips})]
+        entries: list[str | Take | None] = [None, *sorted({name for one in subjects for name in one.clips})]
         entries += self._takes * rigged
         playing = timed[0].clip.name if timed and timed[0].clip else NO_CLIP
-        names = [each.name if isinstance(each, Path) else each or NO_CLIP for each in entries]
+        names = [each.name if isinstance(each, Take) else each or NO_CLIP for each in entries]
         if playing not in names:
             entries, names = [*entries, playing], [*names, playing]
         if entries != self._entries:
