@@ -29,7 +29,7 @@ from tannery.ui import application, preferences, tasks, theme
 from tannery.wolfskin import Library
 
 SIZE = 1040, 640
-FRAME_MS = 70
+FRAME_MS = 90
 # Where the cast stand, across and in depth. The first is shaped.
 PLACES = {
     "Ada": (0, 0),
@@ -171,7 +171,9 @@ def main() -> None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         os.environ[preferences.VARIABLE] = str(Path(folder) / "preferences.json")
         first, *rest = film(given.demo.resolve(), given.every)
-    first.save(given.output, save_all=True, append_images=rest, duration=FRAME_MS * given.every, quality=78)
+    # With no key frames, what stands still is stored once.
+    packing: dict[str, Any] = {"quality": 86, "method": 4, "kmin": 0, "kmax": 0}
+    first.save(given.output, save_all=True, append_images=rest, duration=FRAME_MS * given.every, **packing)
     print(f"{given.output}: {len(rest) + 1} frames, {given.output.stat().st_size / 1e6:.2f} MB")
 
 
