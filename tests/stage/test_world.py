@@ -102,6 +102,8 @@ def test_characters_share_parts_whatever_their_shape_and_outfit_and_free_them(pe
     assert body.morphs is same_body.morphs and a.levels(0)[-1].surface is b.levels(0)[-1].surface
     assert (body.shown() != same_body.shown()).any()
     assert a.box[1, 0] < b.box[0, 0]
+    a.shape({"Weight": 0, "Tall": 1})
+    assert_same_points(shown_points(a), built_points(person, person.dna(Tall=1)))
     vest, skin, mesh = map(weakref.ref, (b.levels(0)[1].surface, body.surface, body.mesh))
     world.selection = [b]
     world.remove(b)

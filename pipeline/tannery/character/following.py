@@ -65,6 +65,11 @@ class Follower:
             self._posed[mesh] = key, moved.positions - mesh.positions
         return self._posed[mesh][1]
 
+    def tidy(self) -> None:
+        """Keeps the offsets, and lets go of what it took to work them out."""
+        vars(self).pop("_fit", None)
+        self._body.tidy()
+
     def _stored(self, effect: Deformation, version: Hashable) -> dict[Mesh, Array]:
         numbers = {placed.mesh: str(number) for number, placed in enumerate(self.placed)}
 

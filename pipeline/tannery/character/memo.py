@@ -34,6 +34,9 @@ class Memo(Generic[Result]):
     def __len__(self) -> int:
         return len(self._entries)
 
+    def results(self) -> list[Result]:
+        return [entry[0] for entry in self._entries.values()]
+
     def get(self, key: Hashable, make: Callable[[], Result]) -> Result:
         """A remembered result repeats its warnings, since they hold for each character that has it."""
         if entry := self._entries.pop(key, None):

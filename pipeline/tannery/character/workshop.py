@@ -157,6 +157,12 @@ class Workshop:
 
         return at
 
+    def tidy(self) -> None:
+        """Keeps the results, and frees the working data of hiding and fitting, which is far larger."""
+        self._coverage = Coverage(self._store)
+        for follower in self._followers.results():
+            follower.tidy()
+
     def _figure(self, solution: Solution, whole: Sequence[Part]) -> Figure:
         assets, skins = tuple(part.asset for part in whole), _skins(whole)
         skeleton = next((asset.skeleton for asset in assets if asset.skeleton), None)

@@ -19,6 +19,7 @@ from tannery.wolfskin import Library
 
 # Pictures up to this size are drawn twice as large and averaged down, for smooth edges.
 _LARGEST_DOUBLED = 2048
+_OVER_ROWS = 28.0  # degrees of elevation, from which the back rows show
 
 
 def write_snapshot(
@@ -48,6 +49,8 @@ def write_snapshot(
             failures.append(error)
     if clip is not None:
         _play(world, clip, time)
+    if len({actor.position[2] for actor in world.actors}) > 1:
+        view.camera.elevation = _OVER_ROWS
     view.frame()
     history.save_generated(project, {output: png_of(view)}, overwrite)
     return failures

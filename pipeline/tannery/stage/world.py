@@ -32,6 +32,10 @@ class World:
         self._ids = itertools.count(1)
 
     @property
+    def stock(self) -> Stock:
+        return self._stock
+
+    @property
     def workshop(self) -> Workshop:
         """The one that the actors' meshes are from. Hold `lock` while using it."""
         return self._stock.workshop
@@ -66,6 +70,8 @@ class World:
                 prepared.members.append(replace(member_of(self._stock, library, entry.path), list_path=path))
             except Exception as error:
                 prepared.errors.append(as_tannery_error(error, entry.path, "shown"))
+        with self.lock:
+            self.workshop.tidy()
         if not prepared.members:
             raise prepared.errors[0]
         for failure in prepared.errors:

@@ -40,6 +40,12 @@ class Body:
         assert self.skin
         return Legs(self.skin.surface)
 
+    def tidy(self) -> None:
+        """Lets go of what can be worked out again."""
+        self._changes = {}
+        for name in ("skin", "legs"):
+            vars(self).pop(name, None)
+
     def fit(self, asset: Asset, how: Fitting = "auto") -> Fit:
         """The work is done when offsets are first asked for."""
         return Fit(self, asset, how)
