@@ -1,6 +1,6 @@
 """From an export to the Stage's updated scene, beside reading that one asset.
 
-    python benchmarks/stage.py DEMO_PROJECT [--rounds 7] [--crowd 200]
+    python benchmarks/stage.py DEMO_PROJECT [--rounds 7] [--crowd 200] [--texture 2048]
 
 It works on a copy, with the real watcher and threads, and draws nothing.
 The clock starts when the file lands.
@@ -93,7 +93,7 @@ def edited(path, edit):
 def measure(world, reloader, path, edit):
     """Seconds to read the file, until every wearer shows the edit, and until all of them are finished."""
     reading, data = edited(path, edit)
-    users = [actor for actor in world.actors if path in actor.files or edit is repainted]
+    users = [actor for actor in world.actors if path in actor.files or path in actor.costume.textures]
     wearers = {actor: (actor.costume, actor.parts) for actor in users}
     times = {}
 
@@ -123,7 +123,7 @@ def report(root, size, rounds):
             ADA,
             [(GARMENT, moved), (BODY, moved), (GARMENT, cut), (BODY, cut), (TEXTURE, repainted)],
         ),
-        ("in the crowd", CROWD, [(GARMENT, moved), (BODY, moved), (BODY, cut)]),
+        ("in the crowd", CROWD, [(GARMENT, moved), (BODY, moved), (BODY, cut), (TEXTURE, repainted)]),
     ):
         world = World(Library(require_project(root)))
         reloader = Reloader(world)
@@ -145,11 +145,14 @@ def main():
     parser.add_argument("demo", type=Path, help="made by 'tannery demo'")
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--crowd", type=int, default=200)
+    parser.add_argument("--texture", type=int, default=2048, help="its width and height")
     asked, _application = parser.parse_args(), QCoreApplication([])
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TANNERY_CACHE"] = str(Path(folder, "cache"))
         root = shutil.copytree(asked.demo, Path(folder, "project")).resolve()
         write_crowd(root, asked.crowd)
+        # The demo's is so small that the watcher's delay would be all that is measured.
+        Image.open(root / TEXTURE).resize((asked.texture,) * 2).save(root / TEXTURE)
         print("| Project | Changed | Read ms | Allowed ms | Shown ms | Of allowed | Finished ms |")
         print("|---|---|---|---|---|---|---|")
         report(root, "demo", asked.rounds)

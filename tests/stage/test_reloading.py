@@ -12,12 +12,19 @@ from tannery import gamex
 from tannery.geometry.editing import only_faces
 from tannery.link import upkeep
 from tannery.link.watching import Watcher
+from tannery.model import Asset, Material, Piece
 from tannery.stage.refreshing import Refresher
 from tannery.stage.shaping.drafts import Drafts
+from tannery.stage.view import View
 from tannery.stage.world import World
 from tube_person import Person, body, trunk, tubes
 
 LIST = '<WolfskinList version="1" config="Human.config.wsk">{}</WolfskinList>'
+FLAT = """<materialx version="1.38" colorspace="lin_rec709">
+<standard_surface name="surface" type="surfaceshader">
+<input name="base_color" type="color3" value="{}"/></standard_surface>
+<surfacematerial name="Flat" type="material">
+<input name="surfaceshader" type="surfaceshader" nodename="surface"/></surfacematerial></materialx>"""
 
 
 class Show(Person):
@@ -118,6 +125,47 @@ def test_a_texture_is_reloaded_but_not_half_of_one(show, heard):
     assert show.after(felt) == ["Bob"]
     (paint,) = show.bob.levels(0)[-1].paints.values()
     assert next(filter(None, paint.finish.maps)).picture.pixels[0, 0].tolist() == [0, 0, 255, 255]
+
+
+def test_a_texture_and_a_layer_show_at_once_and_are_decoded_once(show):
+    def look():
+        (paint,) = show.bob.levels(0)[-1].paints.values()
+        looks.append(list(paint.finish.pictures().values()))
+
+    def paint(**colours):
+        for name, colour in colours.items():
+            Image.new("RGB", (4, 4), colour).save(show.root / f"{name}.png")
+        return show.after(*(f"{name}.png" for name in colours))
+
+    paint(Felt="red", Ink="white")
+    felt = '<Override material="Hat" parameter="DiffuseTexture" value="Felt.png"/>'
+    show.item("Hat", f'{felt}<Layer material="Hat" texture="Ink.png"/>')
+    show.after("Hat.item.wsk")
+    looks = []
+    show.world.on_change.append(look)
+    assert paint(Felt="blue", Ink="black") == ["Bob"]
+    draft, finished = looks
+    assert [one.pixels[0, 0, :3].tolist() for one in draft] == [[0, 0, 255], [0, 0, 0]] and draft == finished
+
+
+def test_an_edited_shader_changes_the_picture_and_a_broken_one_does_not(show, heard):
+    def colour_after(text):
+        shader.write_text(text)
+        show.after(shader)
+        view.frame()
+        return view.picture()[16, 16, :3].astype(int)
+
+    (shader := show.root / "shaders/Flat.mtlx").parent.mkdir(exist_ok=True)
+    shader.write_text(FLAT.format("0, 1, 0"))
+    piece = Piece("Tube", tubes(trunk(0.5, 0, 1, 2)), (Material("Tube", shader="Flat"),))
+    (show.root / "Tube.gamex.glb").write_bytes(gamex.encode(Asset("Tube", (piece,)), show.root))
+    show.world.open("Tube.gamex.glb")
+    show.world.remove([show.ann, show.bob])
+    view = View(show.world, size=(32, 32))
+    red, blue = colour_after(FLAT.format("1, 0, 0")), colour_after(FLAT.format("0, 0, 1"))
+    assert red[0] > red[1:].max() + 50 and blue[2] > blue[:2].max() + 50
+    assert colour_after(FLAT[:60]).tolist() == blue.tolist()
+    assert [said.level for said in heard] == ["error"] and "Flat.mtlx" in heard[0].text
 
 
 def test_a_clip_is_reloaded_as_it_plays(show):

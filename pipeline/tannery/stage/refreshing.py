@@ -24,6 +24,7 @@ from tannery.stage.actor import Actor
 from tannery.stage.scene.costume import Costume
 from tannery.stage.scene.drafting import Drafts
 from tannery.stage.scene.preparing import Member, Prepared, library_for
+from tannery.stage.scene.repainting import Repaints
 from tannery.stage.world import World
 from tannery.wolfskin.list_reader import read_list
 
@@ -101,11 +102,12 @@ class Refresher:
 
     def _draft(self, actors: list[Actor]) -> None:
         worn = dict.fromkeys(file for actor in actors for file in actor.files)
-        drafts = []
-        for file in filter(self._upkeep.changes.has, worn):
+        painted = dict.fromkeys(file for actor in actors for file in actor.costume.textures)
+        drafts: list[Drafts | Repaints] = []
+        for file in filter(self._upkeep.changes.has, worn | painted):
             # Refining says what is wrong with it.
             with contextlib.suppress(Exception):
-                draft = Drafts(file)
+                draft = Drafts(file) if file in worn else Repaints(file, self._world.stock)
                 # The slow share is done here, so that the main thread has only to swap.
                 for actor in actors:
                     draft.on(_shown(actor))
@@ -113,7 +115,7 @@ class Refresher:
         if drafts:
             self._on_main(lambda: self._show_drafts(actors, drafts))
 
-    def _show_drafts(self, actors: list[Actor], drafts: list[Drafts]) -> None:
+    def _show_drafts(self, actors: list[Actor], drafts: list[Drafts | Repaints]) -> None:
         members = []
         for actor in actors:
             shown = _shown(actor)

@@ -75,6 +75,7 @@ class Costume:
     skeleton: Skeleton | None  # neutral
     solution: Solution | None
     figure: Figure | None
+    textures: dict[Path, str | None]  # each image file's digest
 
     @cached_property
     def rest_box(self) -> Array:
@@ -124,6 +125,16 @@ def nodes_of(
             nodes.append(Node(number, piece, places.get(piece.parent), tuple(levels)))
             places[piece.name] = len(nodes) - 1
     return nodes
+
+
+def textures_of(stock: Stock, parts: Sequence[Part]) -> dict[Path, str | None]:
+    named: list[object] = []
+    for part in parts:
+        named += [one.image.path for material in part.asset.materials() for one in material.textures.values()]
+        named += [override.value for override in part.solved.overrides]
+        named += [file for layer in part.solved.layers for file in (layer.texture, layer.mask)]
+    files = list(dict.fromkeys(file for file in named if isinstance(file, Path)))
+    return dict(zip(files, stock.workshop.shelf.digests.of(*files), strict=True))
 
 
 def _paint(

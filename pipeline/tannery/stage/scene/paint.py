@@ -26,7 +26,8 @@ class Picture:
         picture = open_image(image, is_color, convert_image)
         if (factor := math.ceil(max(picture.size) / MAX_TEXTURE_SIZE)) > 1:
             picture = picture.reduce(factor)
-        self.is_color = is_color
+        self.is_color, self.premultiplied = is_color, premultiplied
+        self.digest: str | None = None  # of the file, once it is in the Stock
         self.pixels: Array = np.asarray(picture)  # (H, W, 4) bytes
         if premultiplied and self.pixels[..., 3].min() < 255:
             values = as_floats(self.pixels, is_color)

@@ -12,7 +12,7 @@ from tannery.character.thumbnails import item_subject
 from tannery.errors import TanneryError
 from tannery.project.files import require_file
 from tannery.project.project import project_for
-from tannery.stage.scene.costume import Costume, nodes_of
+from tannery.stage.scene.costume import Costume, nodes_of, textures_of
 from tannery.stage.scene.form import Form
 from tannery.stage.scene.repertoire import Repertoire
 from tannery.stage.scene.stock import Stock
@@ -89,7 +89,9 @@ def _solved(stock: Stock, path: Path, solution: Solution) -> Costume:
     nodes = nodes_of(stock, parts, figure.skeleton, fitted)
     if not any(node.levels for node in nodes):
         raise TanneryError("it shows no mesh", path, fix="Open a DNA that uses it.")
-    return Costume(path, name_of(path), parts, nodes, figure.skeleton, solution, figure)
+    return Costume(
+        path, name_of(path), parts, nodes, figure.skeleton, solution, figure, textures_of(stock, parts)
+    )
 
 
 def _plain(stock: Stock, path: Path) -> Costume:
@@ -100,4 +102,4 @@ def _plain(stock: Stock, path: Path) -> Costume:
         fix = "To see a clip, open a character that has its skeleton, and play it there."
         raise TanneryError("it holds no mesh", path, fix=fix)
     name = gamex.asset_name(path) if gamex.is_gamex_name(path) else path.stem
-    return Costume(path, name, parts, nodes, asset.skeleton, None, None)
+    return Costume(path, name, parts, nodes, asset.skeleton, None, None, textures_of(stock, parts))

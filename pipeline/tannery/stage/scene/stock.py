@@ -42,19 +42,25 @@ class Stock:
         surface = self._one((mesh, joints if mesh.skin else ()), lambda: Surface(mesh, joints))
         return self._one((surface, follower), lambda: Morphs(surface))
 
-    def picture(self, image: Image, is_color: bool) -> Picture:
+    def picture(self, image: Image, is_color: bool, premultiplied: bool = False) -> Picture:
         if image.data is None:
-            return Picture(image, is_color)
-        return self._one((digest(image.data), is_color), lambda: Picture(image, is_color))
+            return Picture(image, is_color, premultiplied)
+        return self._picture(digest(image.data), image, is_color, premultiplied)
 
     def layer_picture(self, path: Path, is_color: bool) -> Picture:
         """Premultiplied, or the colour of clear texels would make a fringe."""
-        key = (self.workshop.shelf.digests.of(path), is_color)
-        return self._one(key, lambda: Picture(Image.at(path), is_color, premultiplied=True))
+        return self._picture(self.workshop.shelf.digests.of(path)[0], Image.at(path), is_color, True)
 
     def words(self, values: Array) -> Array:
         values = np.ascontiguousarray(values).view(np.uint32).reshape(-1)
         return self._one(digest(values.tobytes()), lambda: values)
+
+    def _picture(self, content: str | None, image: Image, is_color: bool, premultiplied: bool) -> Picture:
+        picture = self._one(
+            (content, is_color, premultiplied), lambda: Picture(image, is_color, premultiplied)
+        )
+        picture.digest = content
+        return picture
 
     def _one(self, key: Hashable, make: Callable[[], Shared]) -> Shared:
         found: Shared | None = self._shared.get(key)
