@@ -19,6 +19,7 @@ from tannery.link.content import ContentFolder
 from tannery.link.dependencies import Dependencies
 from tannery.link.watching import Watcher
 from tannery.model import Asset, Material, Piece
+from tannery.project import files
 from tannery.project.project import Project
 from tube_person import Person, trunk, tubes, walk
 
@@ -120,6 +121,22 @@ def test_a_missing_texture_may_arrive_with_its_folder_in_another_spelling(studio
     shutil.rmtree(folder)
     assert studio.after(folder.name) == {"Bob": "failed"}
     assert [error.file.name for error in studio.content.errors] == ["Été"]
+
+
+def test_a_file_that_the_engine_holds_is_built_once_it_lets_go(studio, heard, monkeypatch):
+    def held(_source, target):
+        raise PermissionError(13, "Access is denied", str(target))
+
+    studio.start()
+    monkeypatch.setattr(upkeep, "HELD_SECONDS", (0, 0))
+    studio.save("Shirt", tubes(trunk(0.3, 1, 1.5, 4)))
+    with monkeypatch.context() as windows:
+        usual, output = files.replace_patiently, studio.folder / "Ann.glb"
+        windows.setattr(files, "replace_patiently", lambda a, b: (held if b == output else usual)(a, b))
+        assert studio.after("Shirt.gamex.glb") == {"Ann": "failed"}
+        studio.settle()
+    assert studio.after() == {"Ann": "built"} and studio.after() == {}
+    assert [said.file for said in errors(heard)] == [output]
 
 
 def test_a_mask_counts_and_so_does_a_shader_that_is_yet_to_be_made(studio):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tannery.errors import TanneryError, file_error
 from tannery.link import protocol
-from tannery.project.files import read_bytes
+from tannery.project.files import read_bytes, replace_patiently
 
 FOLDER_VARIABLE = "TANNERY_LINK_FOLDER"
 _NAME = re.compile(r"[0-9a-f]{32}\.json")
@@ -63,7 +63,7 @@ def announce(entry: Entry) -> Path:
         # Not `write_atomically`, whose file is at first as open as the user's others.
         with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as stream:
             json.dump(asdict(entry), stream, indent=1)
-        partial.replace(file)
+        replace_patiently(partial, file)
     except OSError as error:
         raise file_error(error, file, "written") from error
     return file

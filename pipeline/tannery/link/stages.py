@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import importlib.util
 import json
 import os
@@ -26,6 +27,7 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 _OWN_PACKAGES = ("tannery", "tannery_shaders", "tannery_blender", "tannery_install")
 # They would lead the worker's Qt to the host's plug-ins, or to the host's binding.
 _HOSTS_QT = ("QT_API", "QT_PLUGIN_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH", "QT_STYLE_OVERRIDE")
+_ANY_PROCESS = -1
 _DOCTOR = "Use Check Set-up in Tannery's Help menu."
 
 
@@ -45,7 +47,11 @@ def show(root: Path, files: Iterable[Path] = (), gives_up: Callable[[], object] 
     if is_forbidden():
         fix = "Start the Stage with 'tannery stage', and open the files there."
         raise TanneryError(f"the live link is turned off by {SWITCH_VARIABLE}", fix=fix)
-    return client.open_files(_running(root) or _start(root, gives_up), root, files, gives_up)
+    stage = _running(root) or _start(root, gives_up)
+    if sys.platform == "win32":
+        # Unless the program in front allows it, the Stage's button would only flash in the taskbar.
+        ctypes.windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
+    return client.open_files(stage, root, files, gives_up)
 
 
 def _running(root: Path) -> Peer | None:

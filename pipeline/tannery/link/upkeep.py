@@ -20,6 +20,8 @@ Subject = TypeVar("Subject", bound=Hashable)
 
 # A program may be in the middle of saving, or still hold the file. So what fails gets a second try.
 GRACE_SECONDS = 0.3
+# On Windows an engine or a paint program can hold a file for long, and nothing tells when it lets go.
+HELD_SECONDS = (1.0, 30.0)
 
 
 @dataclass
@@ -27,6 +29,7 @@ class _Trouble:
     error: TanneryError
     since: float
     is_retried: bool = False
+    held_until: float | None = None  # when to try again, however often that has failed
 
     @property
     def spot(self) -> tuple[Path | None, int | str | None]:
@@ -67,6 +70,10 @@ class Upkeep(Generic[Subject]):
         if untried := [trouble.since for trouble in self._troubles.values() if not trouble.is_retried]:
             left = max(min(untried) + GRACE_SECONDS - time.monotonic(), 0)
             seconds = left if seconds is None else min(seconds, left)
+        held = {subject: one.held_until for subject, one in self._troubles.items() if one.held_until}
+        if held:
+            left = max(min(held.values()) - time.monotonic(), 0)
+            seconds = left if seconds is None else min(seconds, left)
         self.changes = changes = self.dependencies.changed(self._watcher.wait(seconds))
         self._exists.clear()
         due = [subject for subject, needs in self._needs.items() if needs.is_touched(changes)]
@@ -77,6 +84,11 @@ class Upkeep(Generic[Subject]):
             if is_time and not trouble.is_retried and subject not in due:
                 trouble.is_retried = True
                 due.append(subject)
+        due += [
+            subject for subject, until in held.items() if until <= time.monotonic() and subject not in due
+        ]
+        for subject in held.keys() & set(due):
+            self._troubles[subject].held_until = None
         return due
 
     def follow(self, since: float | None = None) -> None:
@@ -108,7 +120,9 @@ class Upkeep(Generic[Subject]):
 
     def failed(self, subject: Subject, needs: Needs, error: TanneryError) -> None:
         self.expect(subject, needs | Needs(optional=frozenset(filter(None, [error.file]))))
-        self._troubles.setdefault(subject, _Trouble(error, time.monotonic())).error = error
+        trouble = self._troubles.setdefault(subject, _Trouble(error, now := time.monotonic()))
+        pause = min(max(now - trouble.since, HELD_SECONDS[0]), HELD_SECONDS[1])
+        trouble.error, trouble.held_until = error, now + pause if _is_held(error) else None
 
     def forget(self, subject: Subject) -> None:
         self._is_followed = False
@@ -135,3 +149,7 @@ class Upkeep(Generic[Subject]):
         for file in {file for file, _ in self._told if file and file not in broken}:
             notify("info", f"{self._project.relative(file)} is no longer a problem.")
         self._told = {spot for spot in self._told if spot[0] in broken}
+
+
+def _is_held(error: BaseException | None) -> bool:
+    return error is not None and (isinstance(error, PermissionError) or _is_held(error.__cause__))

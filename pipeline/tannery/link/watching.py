@@ -145,4 +145,6 @@ def _stamp(path: Path) -> _Stamp:
         return None
     is_coarse = status.st_mtime_ns % 10**9 == 0
     may_change_unseen = is_coarse and abs(time.time() - status.st_mtime) < _SETTLED_AFTER_SECONDS
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, may_change_unseen
+    # With the mode, since on Windows no time changes when a read-only file is checked out.
+    times = status.st_mtime_ns, status.st_ctime_ns
+    return *times, status.st_size, status.st_ino, status.st_mode, may_change_unseen

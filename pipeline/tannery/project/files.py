@@ -105,7 +105,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             os.fsync(stream.fileno())
         with contextlib.suppress(OSError):
             partial.chmod(stat.S_IMODE(path.stat().st_mode))
-        _replace(partial, path)
+        replace_patiently(partial, path)
     except OSError as error:
         raise _write_error(error, path) from error
     finally:
@@ -122,7 +122,7 @@ def _write_error(error: OSError, path: Path) -> TanneryError:
     return file_error(error, path, "written")
 
 
-def _replace(source: Path, target: Path) -> None:
+def replace_patiently(source: Path, target: Path) -> None:
     # On Windows, virus scanners and engines' file watchers hold a file for a moment.
     for pause in (0.05, 0.2, 0.5):
         try:
