@@ -114,6 +114,18 @@ def test_a_host_opens_what_the_stage_sends_keeps_edits_and_sends_its_selection_b
         assert stage.opened == files and ("Export it to see your edits" in told) == ("Cup" in names)
 
 
+def test_blender_waits_for_a_move_or_a_render_but_not_for_an_add_on(bpy):
+    from tannery_blender.linking import is_busy
+
+    def manager(name, is_locked=False):
+        window = SimpleNamespace(modal_operators=[SimpleNamespace(bl_idname=name)])
+        return SimpleNamespace(windows=[window], is_interface_locked=is_locked)
+
+    assert "modal_operators" in bpy.types.Window.bl_rna.properties
+    assert is_busy(manager("TRANSFORM_OT_translate")) and is_busy(manager("RENDER_OT_render", True))
+    assert not is_busy(manager("WM_OT_screencast_keys")) and not is_busy(bpy.context.window_manager)
+
+
 @only_maya
 def test_a_host_takes_only_a_project_that_the_user_has_opened(qtbot, host, tmp_path, monkeypatch):
     cup, other = host.bench.save(samples.prop("Cup")), create_project(tmp_path.resolve() / "other").root
