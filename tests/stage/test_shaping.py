@@ -8,9 +8,13 @@ from qtpy.QtWidgets import QDialog
 
 from qt_tools import Answers, click, settle
 from shaping_hands import LEFT, RIGHT, hands_on
+from source_control.teams import SubversionTeam, alone
+from tannery.animation import write_motion
+from tannery.project.source_control import operations
 from tannery.stage.shaping import overlay
 from tannery.ui import guarding
 from tube_person import CONFIG, ITEM, Person, trunk, tubes
+from walker import walk
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 FLANK, OTHER_FLANK, HEAD = np.array([[0.14, 1.25, 0.15], [-0.14, 1.25, 0.15], [0.05, 1.75, 0.18]])
@@ -116,6 +120,31 @@ def test_double_clicks_go_through_the_levels_and_back(hands):
     assert hands.mode.level == "micro" and hands.mode.commands.levels["micro"].isChecked()
 
 
+def test_a_gap_on_the_face_does_not_drag_the_body(hands):
+    hands.hover(FLANK)
+    body = hands.mode.hand.control
+    hands.mode.kit.hotspots.at = lambda *_: body
+    hands.key("2")
+    assert hands.mode.hand.control
+    hands.hover(HEAD)
+    assert not hands.mode.hand.control
+
+
+def test_shaping_ends_a_comparison_and_calls_off_a_run(hands, person, qtbot):
+    hands.key("Escape")
+    write_motion(walk(2), take := person.root / "Take.bvh")
+    hands.window.comparison.of_files(take, take)
+    settle(qtbot)
+    hands.world.selection = hands.world.actors[1:]
+    hands.key("S")
+    assert hands.world.actors == [hands.actor] == [hands.mode.actor] and not hands.actor.clip
+    hands.key("Escape")
+    hands.window.directing.send([hands.actor], np.array([2.0, 0, 2]))
+    hands.key("S")
+    settle(qtbot)
+    assert hands.mode.actor and not hands.actor.clip
+
+
 def test_the_face_and_the_body_roll_apart(hands, monkeypatch):
     monkeypatch.setattr("secrets.randbelow", lambda _: 5)
     click(hands.window, "Random Face")
@@ -137,6 +166,30 @@ def test_saving_asks_about_an_outside_change_and_closing_about_unsaved_work(hand
     answers.add("Cancel", "Save")
     assert not hands.window.close() and saved(person) == 1
     assert hands.window.close() and saved(person) == 0
+
+
+def test_a_dna_that_someone_holds_keeps_its_shape_until_it_can_be_saved(qtbot, tmp_path, monkeypatch, heard):
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.delenv("TANNERY_SOURCE_CONTROL", raising=False)
+    team = SubversionTeam(tmp_path.resolve(), monkeypatch)
+    with team.cleanup:
+        team.start()
+        configure(person := Person(team.be("ada")), SLIDERS)
+        operations.submit([ann := person.dna(("Shirt",), "Ann")], "The cast", alone)
+        operations.get_latest([bruno := team.be("bruno")], alone)
+        operations.lock([bruno / ann.name])
+        team.be("ada")
+        with hands_on(qtbot, person.library) as hands:
+            hands.begin(ann)
+            hands.drag(FLANK, 1.0)
+            hands.key("S", CTRL)
+            assert "held by bruno" in heard[-1].text
+            assert saved(person) == 0 and hands.window.isWindowModified()
+            team.be("bruno")
+            team.svn("unlock", f"art/{ann.name}")
+            team.be("ada")
+            hands.key("S", CTRL)
+            assert saved(person) == 1 and not hands.window.isWindowModified()
 
 
 def test_save_as_goes_on_with_the_copy(hands, person, answers, qtbot):

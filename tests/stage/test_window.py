@@ -185,7 +185,7 @@ def test_a_take_is_retargeted_played_and_pictured(qtbot, window, person, answers
     assert ann.clip.name == "Two.gamex.glb: Other"
 
 
-def test_a_job_shows_before_and_after(qtbot, window, person):
+def test_a_job_shows_before_and_after_and_follows_its_file(qtbot, window, person, heard):
     ann, double = opened(qtbot, window, person.ann, person.root / "Take.job.toml")
     assert "1.20 \N{RIGHTWARDS ARROW} 1.50 m" in window.comparison.figures.text()
     QTest.keyClick(window.transport.slider, Qt.Key.Key_End)
@@ -194,6 +194,16 @@ def test_a_job_shows_before_and_after(qtbot, window, person):
     marked = window.view.picture().copy()
     strokes, window.view.markings[window.comparison] = window.view.markings[window.comparison], []
     assert strokes and (marked != window.view.picture()).any()
+    seconds, job = ann.time, person.root / "Take.job.toml"
+    window.view.orbit(30, 0)
+    camera = window.view.camera.position
+    job.write_text(JOB[:-4])
+    qtbot.waitUntil(lambda: any(each.level == "error" for each in heard), timeout=30000)
+    assert window.world.actors == [ann, double]
+    job.write_text(JOB.replace("1.5", "1.3"))
+    qtbot.waitUntil(lambda: "1.30 m" in window.comparison.figures.text(), timeout=30000)
+    assert [each.time for each in window.world.actors] == [seconds] * 2 and not window.player.is_ticking
+    assert np.allclose(window.view.camera.position, camera)
     click(window.comparison, "End Comparison")
     assert window.world.actors == [ann] and not ann.clip and not ann.position.any()
 
@@ -229,6 +239,20 @@ def test_a_click_on_the_ground_runs_there_and_another_redirects(qtbot, window, p
     window.player.advance(20)
     assert np.linalg.norm((hips() - spot)[::2]) < 0.001 and np.allclose(ann.position, spot, atol=1e-3)
     assert not ann.clip and not window.player.is_ticking and not any(window.view.markings.values())
+
+
+def test_a_clip_plays_on_until_the_run_can_be_planned(qtbot, window, person):
+    (ann,) = opened(qtbot, window, person.ann, person.root / "Take.bvh")
+    clip, window.player.speed = ann.clip, 0
+    window.directing.send([ann], spot := np.array([2.0, 0, 2]))
+    window.player.advance(0.5)
+    assert ann.clip is clip
+    centre = ann.centre
+    settle(qtbot)
+    assert ann.clip is not clip and np.allclose(ann.centre, centre, atol=2e-3)
+    window.player.speed = 1
+    window.player.advance(20)
+    assert np.allclose(ann.position, spot, atol=1e-3)
 
 
 def test_the_first_run_asks_for_a_project_and_another_gets_its_own_window(

@@ -58,10 +58,13 @@ class Directing(Tool):
 
     def send(self, actors: Sequence[Actor], spot: Array) -> None:
         """Their runs are planned in the background."""
-        orders = self._runners.order(actors, spot)
+        self._plan(self._runners.order(actors, spot))
 
+    def _plan(self, orders: Sequence[Order]) -> None:
         def start(courses: dict[Order, Course]) -> None:
             self._runners.start(courses)
+            if renewed := self._runners.renew(orders):
+                self._plan(renewed)
             self._window.player.play()
 
         def tidy() -> None:

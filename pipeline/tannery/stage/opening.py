@@ -22,7 +22,7 @@ TAKES = "Clips and takes (*.bvh *.fbx *.glb *.gltf *.blend)"
 JOBS = f"Automator jobs (*{job.SUFFIX})"
 SHOWN = (
     "Characters and assets (*.item.wsk *.list.wsk *.glb *.gltf);;"
-    "DNAs and items (*.item.wsk);;Lists (*.list.wsk);;Assets (*.gamex.glb)"
+    f"DNAs and items (*.item.wsk);;Lists (*.list.wsk);;Assets (*.gamex.glb);;{TAKES};;{JOBS}"
 )
 _ONLY_MOTION = (".bvh", ".fbx", ".blend")
 _FOLDER = "stage.folder"

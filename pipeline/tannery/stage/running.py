@@ -27,7 +27,7 @@ from tannery.geometry.transforms import quaternion_product
 from tannery.model import Array, Clip
 from tannery.project.tracking import Track, untracked
 from tannery.stage.actor import Actor
-from tannery.stage.performing import pose_of
+from tannery.stage.performing import pose_of, rig_of
 from tannery.stage.world import World
 
 _LEAD = 7  # frames that a runner goes on for while its new run is planned
@@ -53,10 +53,16 @@ class Order:
     pose: Motion  # in the world
     under_way: Course | None
     frame: int  # of that course
+    playing: Clip | None  # another clip, which goes on until the order is renewed
+    is_renewed: bool
 
 
 class Runners:
-    """`order`, then `plan`, then `start`. Call `follow` whenever the world has advanced."""
+    """`order`, then `plan`, then `start`. Call `follow` whenever the world has advanced.
+
+    Learning a body's gait takes a second, and one who plays a clip would stand frozen for it. So its first
+    order only learns the gait, and `renew` gives the one to plan.
+    """
 
     def __init__(self, world: World) -> None:
         self.courses: dict[Actor, Course] = {}
@@ -68,33 +74,34 @@ class Runners:
         self._takes: tuple[Motion, ...] = ()
 
     def order(self, actors: Sequence[Actor], spot: Array) -> list[Order]:
-        """The first goes to the spot (3,), and the others gather round it. Props stay."""
+        """The first goes to the spot (3,), and the others gather round it. Props and animals stay."""
+        able, refusals = [], []
+        for actor in (each for each in actors if each.skeleton):
+            try:
+                body_of(rig_of(actor))
+                able.append(actor)
+            except TanneryError as error:
+                refusals.append(as_tannery_error(error, actor.source, "made to run"))
+        if refusals and not able:
+            raise refusals[0]
         orders = []
-        for number, actor in enumerate(each for each in actors if each.skeleton):
+        for number, actor in enumerate(able):
             way, angle = 1.6 * actor.radius * math.sqrt(number + bool(number)), number * _SUNFLOWER
             goal = Place(float(spot[0] + way * math.cos(angle)), float(spot[2] + way * math.sin(angle)))
-            own = pose_of(actor)
-            try:
-                body = body_of(own)
-            except TanneryError as error:
-                raise as_tannery_error(error, actor.source, "made to run") from None
-            pose = moved(own, body, actor.position, actor.heading, np.zeros(3))
-            course = self.courses.get(actor)
-            if not course:
-                x, _, z = pose.world.positions[0, body.hips]
-                if math.hypot(goal.x - x, goal.z - z) < _NEAR_ENOUGH:
-                    continue
-                actor.pose((own.translations[0], own.rotations[0]))
-            orders.append(Order(actor, goal, pose, course, int(actor.time * FPS) if course else 0))
-        self.orders |= {order.actor: order for order in orders}
-        return orders
+            orders.append(self._order(actor, goal))
+        return list(filter(None, orders))
+
+    def renew(self, orders: Sequence[Order]) -> list[Order]:
+        """After `plan`, for those who played on meanwhile: from the pose that they have now."""
+        waiting = [order for order in orders if order.playing and self.orders.get(order.actor) is order]
+        return list(filter(None, (self._order(order.actor, order.goal, True) for order in waiting)))
 
     def plan(self, orders: Sequence[Order], track: Track = untracked) -> dict[Order, Course]:
         """On any thread. An order that a newer one has replaced is passed over."""
         courses = {}
         with self._lock:
             # A large project is slow to search, and a runner cannot wait.
-            if not any(order.under_way for order in orders):
+            if not any(order.under_way or order.is_renewed for order in orders):
                 self._look_for_takes()
             for order in track(orders, "Planning runs"):
                 if self.orders.get(order.actor) is not order:
@@ -102,6 +109,8 @@ class Runners:
                 skeleton = order.pose.skeleton
                 rig = replace(Motion.at_rest(skeleton), joint_map=order.pose.joint_map)
                 gait = self._gaits.get((skeleton, self._takes), partial(Gait, rig, self._takes))
+                if order.playing:
+                    continue
                 if order.under_way:
                     run = redirect(gait, order.under_way.run, order.frame, order.goal, _LEAD)
                 else:
@@ -123,11 +132,17 @@ class Runners:
         """If they could not be planned."""
         self.orders = {actor: order for actor, order in self.orders.items() if order not in orders}
 
+    def stop(self, actor: Actor) -> None:
+        """In the rest pose, where it is. A run that is being planned is forgotten."""
+        self.orders.pop(actor, None)
+        actor.play(None)
+
     def follow(self) -> None:
         """Puts runners where their clips have got to. One who was given another clip stays where it is."""
         for actor in [*self.courses, *self.orders]:
             course, order = self.courses.get(actor), self.orders.get(actor)
-            if actor not in self._world.actors or actor.clip is not (course.clip if course else None):
+            expected = course.clip if course else order.playing if order else None
+            if actor not in self._world.actors or actor.clip is not expected:
                 self.courses.pop(actor, None)
                 self.orders.pop(actor, None)
             elif course:
@@ -141,6 +156,20 @@ class Runners:
                     last = pose_of(actor)
                     actor.pose((last.translations[0], last.rotations[0]))
                     del self.courses[actor]
+
+    def _order(self, actor: Actor, goal: Place, is_renewed: bool = False) -> Order | None:
+        own, course = pose_of(actor), self.courses.get(actor)
+        body = body_of(own)
+        pose = moved(own, body, actor.position, actor.heading, np.zeros(3))
+        playing = actor.clip if actor.is_playing and not (course or is_renewed) else None
+        if not (course or playing):
+            x, _, z = pose.world.positions[0, body.hips]
+            if math.hypot(goal.x - x, goal.z - z) < _NEAR_ENOUGH:
+                return None
+            actor.pose((own.translations[0], own.rotations[0]))
+        frame = int(actor.time * FPS) if course else 0
+        self.orders[actor] = Order(actor, goal, pose, course, frame, playing, is_renewed)
+        return self.orders[actor]
 
     def _look_for_takes(self) -> None:
         files = locomotion_files(self._world.library.project.root)

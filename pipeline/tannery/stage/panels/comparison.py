@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ from tannery.model import Array, Clip
 from tannery.stage.actor import Actor
 from tannery.stage.opening import JOBS, TAKES
 from tannery.stage.performing import Pair, Trail, file_pair, job_pairs, side_by_side
+from tannery.stage.polling import Poller
 from tannery.stage.scene.strokes import Stroke
 from tannery.stage.tool import Tool
 from tannery.stage.world import Prepared
@@ -35,6 +37,12 @@ _PAPER = QColor(22, 24, 30, 215)
 _Shown = list[tuple[Motion, Trail]]
 
 
+@dataclass(frozen=True)
+class _Source:
+    files: tuple[Path, ...]
+    read: Callable[[Task], list[Pair]]
+
+
 class Comparison(QWidget):
     """The bar above the viewport, which shows only while two are compared."""
 
@@ -44,6 +52,9 @@ class Comparison(QWidget):
         self.trails: list[Trail] = []
         self._window = window
         self._pairs: list[Pair] = []
+        self._source: _Source | None = None
+        self._task: Task | None = None
+        self._poller = Poller(self, window.project.root, self._reload)
         self._titles = ("", "")
         self._clips: list[Clip] = []
         self._home: tuple[Array, float] = (np.zeros(3), 0.0)
@@ -63,6 +74,7 @@ class Comparison(QWidget):
         self.hide()
         window.add_tool(_Titles(self.paint_titles))
         window.player.state_changed.connect(guarded(self._end_if_broken_up))
+        window.closed.connect(self._poller.stop)
 
     def add_actions(self) -> None:
         add = partial(self._window.add_action, menu="Animation")
@@ -71,21 +83,16 @@ class Comparison(QWidget):
         add("Compare Two Takes...", self._ask_for_takes, "compare_horizontal", "Play two files side by side")
 
     def of_job(self, path: Path) -> Task:
-        return self._begin(lambda task: job_pairs(path, task.track))
+        return self._begin(_Source((path,), lambda task: job_pairs(path, task.track)))
 
     def of_files(self, first: Path, second: Path) -> Task:
-        return self._begin(lambda _: [file_pair(first, second)])
+        return self._begin(_Source((first, second), lambda _: [file_pair(first, second)]))
 
     def end(self) -> None:
-        if self.actors:
-            actor = self.actors[0]
-            if actor.clip is self._clips[0]:
-                actor.play(None)
-                actor.position, actor.heading = self._home
-            double, self.actors, self.trails = self.actors[1], [], []
-            self.hide()
-            del self._window.view.markings[self]
-            self._window.world.remove(double)
+        if self._task:
+            self._task.cancel()
+        self._poller.stop()
+        self._break_up()
 
     def paint_titles(self, painter: QPainter) -> None:
         camera, height = self._window.view.camera, theme.lines(1.5)
@@ -121,24 +128,63 @@ class Comparison(QWidget):
                 return self.actors[0] if actor in self.actors else actor
         raise TanneryError("there is no character to play the clips", fix="Open one first.")
 
-    def _begin(self, read: Callable[[Task], list[Pair]], index: int = 0) -> Task:
-        actor, world = self._character(), self._window.world
+    def _begin(self, source: _Source, name: str = "", is_reload: bool = False) -> Task:
+        """Shows the pair of that name, or else the first."""
+        actor, world, since = self.actors[0] if name else self._character(), self._window.world, time.time()
+        known = self._pairs if name and not is_reload else None
 
-        def work(task: Task) -> tuple[list[Pair], _Shown, Prepared]:
-            pairs = read(task)
-            return pairs, side_by_side(pairs[index], actor), world.prepare(actor.source)
+        def work(task: Task) -> tuple[int, list[Pair], _Shown, Prepared]:
+            pairs = known or source.read(task)
+            index = next((at for at, pair in enumerate(pairs) if pair.name == name), 0)
+            return index, pairs, side_by_side(pairs[index], actor), world.prepare(actor.source)
 
-        return self._window.run("Comparing", work, lambda made: self._show(actor, index, *made))
+        def show(made: tuple[int, list[Pair], _Shown, Prepared]) -> None:
+            seconds = actor.time
+            self._break_up()
+            if actor not in world.actors:
+                self._poller.stop()
+                return
+            box = self._show(actor, *made)
+            self._source = source
+            self._poller.follow(source.files, since)
+            if is_reload:
+                for each in self.actors:
+                    each.time = min(seconds, each.duration)
+                self._window.player.refresh()
+            else:
+                camera = self._window.view.camera
+                camera.elevation = max(camera.elevation, 25)
+                self._window.frame(box)
+                self._window.player.play()
+
+        if self._task:
+            self._task.cancel()
+        self._task = self._window.run("Comparing", work, show)
+        return self._task
 
     def _choose(self) -> None:
-        pairs = self._pairs
-        self._begin(lambda _: pairs, self.choice.currentIndex())
+        if self._source and self.actors:
+            self._begin(self._source, self.choice.currentText())
 
-    def _show(self, actor: Actor, index: int, pairs: list[Pair], shown: _Shown, double: Prepared) -> None:
+    def _reload(self) -> None:
+        """The camera and the time stay. So does the comparison, if its file is broken."""
+        if self._source and self.actors:
+            self._begin(self._source, self.choice.currentText(), is_reload=True)
+
+    def _break_up(self) -> None:
+        if self.actors:
+            actor = self.actors[0]
+            if actor.clip is self._clips[0]:
+                actor.play(None)
+                actor.position, actor.heading = self._home
+            double, self.actors, self.trails = self.actors[1], [], []
+            self.hide()
+            del self._window.view.markings[self]
+            self._window.world.remove(double)
+
+    def _show(self, actor: Actor, index: int, pairs: list[Pair], shown: _Shown, double: Prepared) -> Array:
+        """Gives the box around it all."""
         window, world = self._window, self._window.world
-        self.end()
-        if actor not in world.actors:
-            return
         others = [each.box[1, 2] for each in world.actors if each is not actor]
         actors, trails = [actor, *world.add(double)], [trail for _, trail in shown]
         self._pairs, self._titles, self._home = pairs, pairs[index].titles, (actor.position, actor.heading)
@@ -159,11 +205,9 @@ class Comparison(QWidget):
         window.view.markings[self] = _strokes(actors, trails)
         self.show()
         world.selection = []
-        window.view.camera.elevation = max(window.view.camera.elevation, 25)
         margin = np.array([room / 2, 0, room / 2])
         corners = low + actors[0].position - margin, high + actors[1].position + margin + [0, 1.1 * height, 0]
-        window.frame(np.array(corners))
-        window.player.play()
+        return np.array(corners)
 
     def _end_if_broken_up(self) -> None:
         on_stage = self._window.world.actors

@@ -135,7 +135,7 @@ class Transport(QWidget):
         entry = self._entries[self.clips.currentIndex()]
         if entry is None:
             for actor in self._subjects():
-                actor.play(None)
+                self._player.runners.stop(actor)
             self._player.refresh()
         elif isinstance(entry, Take):
             self.play_take(entry.path, entry.clip)

@@ -165,12 +165,21 @@ class Hand(Tool):
         angle = (math.degrees(math.atan2(x, z) - actor.heading) + 180) % 360 - 180
         # Where this level has nothing, a finer one is better than a dead spot.
         for level in LEVELS[LEVELS.index(self._mode.level) :]:
-            if found := kit.hotspots.at(hit.slot, hit.mesh, hit.face, hit.weights, level, angle):
+            found = kit.hotspots.at(hit.slot, hit.mesh, hit.face, hit.weights, level, angle)
+            if found and not self._is_a_slip(found, hit):
                 held, terms = session.presets, (*found.x, *found.y)
                 self._presets = sorted({name_of(held[t.slider]) for t in terms if t.slider in held})
                 free = [tuple(t for t in axis if t.slider not in held) for axis in (found.x, found.y)]
                 return replace(found, x=free[0], y=free[1])
         return None
+
+    def _is_a_slip(self, control: Control, hit: Hit) -> bool:
+        """Whoever just misses a feature of the face does not mean to change the body, out of the picture."""
+        actor, kit = self._mode.actor, self._mode.kit
+        if not (actor and kit) or self._mode.level == "top" or control.region.level != "top":
+            return False
+        is_of_face = any(term.slider in kit.face.sliders for term in (*control.x, *control.y))
+        return not is_of_face and kit.is_on_face(actor, hit.point)
 
     def _show(self, control: Control | None) -> None:
         before, self.control = self.control, control

@@ -35,6 +35,10 @@ class Kit:
     face: Face
     files: frozenset[Path]  # a change to any of them calls for a new kit
 
+    def is_on_face(self, actor: Actor, point: Array) -> bool:
+        low, high = self.face_box(actor)
+        return bool(((low <= point) & (point <= high)).all())
+
     def face_box(self, actor: Actor) -> Array:
         """(2, 3) in the world, with room for hair. Without a face, it is the whole character's."""
         flags = self.face.vertices

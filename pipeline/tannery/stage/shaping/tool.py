@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
-from qtpy.QtCore import QObject, QTimer, Signal
+from qtpy.QtCore import QObject, Signal
 
 from tannery.character.hotspots import LEVELS, Level
-from tannery.link.watching import Watcher
 from tannery.model import Array
 from tannery.project.notifications import notify
 from tannery.stage.actor import Actor
+from tannery.stage.polling import Poller
 from tannery.stage.shaping import kit, saving
 from tannery.stage.shaping.commands import Commands
 from tannery.stage.shaping.drafts import Drafts, obstacle
@@ -24,7 +24,6 @@ from tannery.ui.tasks import Task
 if TYPE_CHECKING:
     from tannery.stage.window import StageWindow
 
-_POLL_SECONDS = 0.25
 _CLOSER = 1.7
 
 
@@ -43,10 +42,7 @@ class ShapeMode(QObject):
         self.level: Level = "top"
         self._preparing: Task | None = None
         self._wanted: Hashable = None  # the key of the newest kit, or of the one that is being made
-        self._watcher: Watcher | None = None
-        self._timer = QTimer(self)
-        self._timer.setInterval(round(_POLL_SECONDS * 1000))
-        self._timer.timeout.connect(guarded(self._look_at_hotspots))
+        self._poller = Poller(self, window.project.root, self.prepare)
         self.hand = Hand(self)
         self.commands = Commands(self)
         window.add_tool(self.hand)
@@ -58,7 +54,9 @@ class ShapeMode(QObject):
     def subject(self) -> Actor | None:
         """Whom the commands are for, also while the mode is off."""
         world = self.window.world
-        chosen = world.selection or world.actors
+        chosen = world.selection or [
+            one for one in world.actors if one not in self.window.comparison.actors[1:]
+        ]
         return self.actor or (chosen[0] if len(chosen) == 1 else None)
 
     @property
@@ -79,12 +77,10 @@ class ShapeMode(QObject):
     def leave(self) -> None:
         """Unsaved shapes stay on the Stage."""
         self.hand.leave()
-        self._timer.stop()
+        self._poller.stop()
         if self._preparing:
             self._preparing.cancel()
-        if self._watcher:
-            self._watcher.close()
-        self.actor = self.kit = self._preparing = self._wanted = self._watcher = None
+        self.actor = self.kit = self._preparing = self._wanted = None
         self.window.view.subject = None
         self.window.viewport.redraw()
         self.changed.emit()
@@ -118,8 +114,8 @@ class ShapeMode(QObject):
         """To the next finer level, around a place on the character."""
         if not (self.actor and self.kit):
             return
-        face, view = self.kit.face_box(self.actor), self.window.view
-        if self.level == "top" and ((face[0] <= point) & (point <= face[1])).all():
+        view = self.window.view
+        if self.level == "top" and self.kit.is_on_face(self.actor, point):
             self.frame_face()
         elif self.level != LEVELS[-1]:
             view.camera.target = point
@@ -145,8 +141,7 @@ class ShapeMode(QObject):
 
         def ready(made: kit.Kit) -> None:
             self.kit = made
-            if self._watcher:
-                self._watcher.follow(made.files, since)
+            self._poller.follow(made.files, since)
             self.hand.look_again()
             self.changed.emit()
 
@@ -163,19 +158,24 @@ class ShapeMode(QObject):
         self._preparing = task
 
     def _begin(self, actor: Actor) -> None:
+        if actor in (compared := self.window.comparison.actors):
+            # The double is about to leave.
+            actor = compared[0]
+            self.window.comparison.end()
         self.drafts.begin(actor)
         self.leave()
         self.actor = self.window.view.subject = actor
         # Nobody can take hold of a nose that is running.
-        actor.play(None)
-        self._watcher = Watcher(self.window.project.root, events=False, poll_seconds=_POLL_SECONDS)
-        self._timer.start()
+        self.window.player.runners.stop(actor)
+        self.window.player.refresh()
         self.prepare()
         self.window.world.selection = [actor]
         self.window.viewport.setFocus()
         self.frame_body()
 
     def _follow_world(self) -> None:
+        if self.window.is_closed:
+            return
         self.drafts.follow_world()
         actor, world = self.actor, self.window.world
         if actor and (world.selection != [actor] or obstacle(actor)):
@@ -188,10 +188,6 @@ class ShapeMode(QObject):
             self.kit = None
             self.prepare()
         self.changed.emit()
-
-    def _look_at_hotspots(self) -> None:
-        if self._watcher and self._watcher.wait(0):
-            self.prepare()
 
     def _frame(self, box: Array, level: Level) -> None:
         self.window.view.frame(box)
