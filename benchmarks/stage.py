@@ -1,6 +1,6 @@
 """From an export to the Stage's updated scene, beside reading that one asset.
 
-    python benchmarks/stage.py DEMO_PROJECT [--rounds 7] [--crowd 200] [--texture 2048]
+    python benchmarks/stage.py DEMO_PROJECT [--rounds 7] [--crowd 200] [--texture 2048] [--only Texture]
 
 It works on a copy, with the real watcher and threads, and draws nothing.
 The clock starts when the file lands.
@@ -33,6 +33,7 @@ GARMENT, BODY = "characters/Top/Hoodie_F.gamex.glb", "characters/Body/Body_F.gam
 TEXTURE = "characters/Body/textures/Complexion.png"
 NAMES = {GARMENT: "Garment", BODY: "Body", TEXTURE: "Texture"}
 ADA, CROWD = "dna/Ada.item.wsk", "Crowd.list.wsk"
+PAINTED = "dna/Emeka.item.wsk"  # his shader bakes body paint into the texture
 TIMES_READING = 3
 FILES = 10_000
 
@@ -90,16 +91,24 @@ def edited(path, edit):
     return reading, gamex.encode(replace(asset, pieces=pieces), path.parent)
 
 
+def shows(actor, texture):
+    paints = (paint for level in actor.form.levels for paint in level.paints.values())
+    digests = {picture.digest for paint in paints for picture in paint.finish.pictures().values()}
+    return actor.costume.textures[texture] in digests
+
+
 def measure(world, reloader, path, edit):
     """Seconds to read the file, until every wearer shows the edit, and until all of them are finished."""
     reading, data = edited(path, edit)
     users = [actor for actor in world.actors if path in actor.files or path in actor.costume.textures]
     wearers = {actor: (actor.costume, actor.parts) for actor in users}
+    # Those whose shader bakes the texture have a row of their own, and count here under Finished.
+    plain = [actor for actor in users if edit is repainted and shows(actor, path)]
     times = {}
 
     def look():
         now = time.perf_counter()
-        if all(actor.costume is not costume for actor, (costume, _) in wearers.items()):
+        if all(actor.costume is not wearers[actor][0] for actor in plain or users):
             times.setdefault("shown", now)
         if all(actor.parts is not parts for actor, (_, parts) in wearers.items()):
             times.setdefault("finished", now)
@@ -114,7 +123,7 @@ def measure(world, reloader, path, edit):
     return reading, times["shown"] - start, times["finished"] - start
 
 
-def report(root, size, rounds):
+def report(root, size, rounds, only):
     for scene, source, edits in (
         ("alone", GARMENT, [(GARMENT, moved)]),
         ("alone", BODY, [(BODY, moved)]),
@@ -123,8 +132,11 @@ def report(root, size, rounds):
             ADA,
             [(GARMENT, moved), (BODY, moved), (GARMENT, cut), (BODY, cut), (TEXTURE, repainted)],
         ),
+        ("baked by a shader", PAINTED, [(TEXTURE, repainted)]),
         ("in the crowd", CROWD, [(GARMENT, moved), (BODY, moved), (BODY, cut), (TEXTURE, repainted)]),
     ):
+        if not (edits := [(name, edit) for name, edit in edits if only in (None, NAMES[name])]):
+            continue
         world = World(Library(require_project(root)))
         reloader = Reloader(world)
         world.open(source)
@@ -146,6 +158,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--crowd", type=int, default=200)
     parser.add_argument("--texture", type=int, default=2048, help="its width and height")
+    parser.add_argument("--only", choices=NAMES.values())
     asked, _application = parser.parse_args(), QCoreApplication([])
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TANNERY_CACHE"] = str(Path(folder, "cache"))
@@ -155,9 +168,9 @@ def main():
         Image.open(root / TEXTURE).resize((asked.texture,) * 2).save(root / TEXTURE)
         print("| Project | Changed | Read ms | Allowed ms | Shown ms | Of allowed | Finished ms |")
         print("|---|---|---|---|---|---|---|")
-        report(root, "demo", asked.rounds)
+        report(root, "demo", asked.rounds, asked.only)
         fill(root)
-        report(root, f"+{FILES:,} files", asked.rounds)
+        report(root, f"+{FILES:,} files", asked.rounds, asked.only)
 
 
 if __name__ == "__main__":

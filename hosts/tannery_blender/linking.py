@@ -31,9 +31,9 @@ def stop_listening() -> None:
 
 def look() -> float:
     if linking.has_requests():
-        from tannery_blender import calls
+        from tannery_blender import calls, rna
 
-        if not is_busy(calls.rna.context.window_manager):
+        if not is_busy(rna.context.window_manager):
             with calls.in_window(calls.artists_window()):
                 linking.serve()
     return _SECONDS_BETWEEN_LOOKS
