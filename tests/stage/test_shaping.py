@@ -12,6 +12,7 @@ from source_control.teams import SubversionTeam, alone
 from tannery.animation import write_motion
 from tannery.project.source_control import operations
 from tannery.stage.shaping import overlay
+from tannery.stage.world import World
 from tannery.ui import guarding
 from tube_person import CONFIG, ITEM, Person, trunk, tubes
 from walker import walk
@@ -143,6 +144,19 @@ def test_shaping_ends_a_comparison_and_calls_off_a_run(hands, person, qtbot):
     hands.key("S")
     settle(qtbot)
     assert hands.mode.actor and not hands.actor.clip
+
+
+def test_one_who_has_run_keeps_the_stance_and_takes_new_proportions(person):
+    configure(person, '<SliderSlot slot="Big"><BonePose joint="head" scale="2"/></SliderSlot>')
+    world = World(person.library)
+    (ann,) = world.open(person.ann)
+    ann.pose((ann.skeleton.translations, None))
+    add_line(person.ann, '<Set slot="Big" value="1"/>')
+    before = ann.box[1, 1]
+    world.replace(world.prepare_again([ann]))
+    held = ann.box
+    ann.play(None)
+    assert np.allclose(held, ann.box, atol=1e-4) and held[1, 1] > before
 
 
 def test_the_face_and_the_body_roll_apart(hands, monkeypatch):

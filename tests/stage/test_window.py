@@ -217,6 +217,10 @@ def test_two_takes_are_compared_in_step(qtbot, window, person, answers):
     assert first.duration == pytest.approx(second.duration) and first.duration > 3
     window.world.remove(second)
     assert window.comparison.isHidden() and not first.clip
+    window.comparison.of_files(person.walk, person.walk)
+    settle(qtbot)
+    window.directing.send(window.world.actors[1:], np.array([2.0, 0, 2]))
+    assert window.world.actors == [first] == list(window.player.runners.orders)
 
 
 def test_a_click_on_the_ground_runs_there_and_another_redirects(qtbot, window, person):

@@ -11,7 +11,7 @@ import numpy as np
 from tannery.character.live import Live
 from tannery.character.part import Part
 from tannery.errors import TanneryError, suggest
-from tannery.geometry.transforms import compose, transform_points
+from tannery.geometry.transforms import compose, decompose, transform_points
 from tannery.model import Array, Clip, Mesh, Skeleton
 from tannery.project.notifications import notify
 from tannery.stage.scene.costume import Level
@@ -174,7 +174,7 @@ class Actor:
 
     def wear(self, member: Member) -> None:
         """Keeps its place, its clip and time, and sliders that are being dragged."""
-        joints, held = self.skeleton and self.skeleton.joints, self._held
+        skeleton, held = self.skeleton, self._held
         clip, loop, time = self._clip_name or self.clip, self.loop, self.time
         self.costume, self.form, self.clips = member.costume, member.form, member.clips
         self._playback = None
@@ -186,7 +186,7 @@ class Actor:
         except TanneryError as error:
             self.play(None)
             notify("warning", error)
-        self._held = held if joints == (self.skeleton and self.skeleton.joints) else Pose()
+        self._held = _refitted(held, skeleton, self.skeleton)
 
     def posed(self) -> Posed:
         """The same object until the shape or the pose changes."""
@@ -209,3 +209,14 @@ class Actor:
     def points(self, level: Level) -> Array:
         """(R, 3) where the level's render vertices are in the world."""
         return transform_points(self.placement, self.posed().points(level))
+
+
+def _refitted(pose: Pose, old: Skeleton | None, new: Skeleton | None) -> Pose:
+    """The same stance, with the new bones' lengths and sizes."""
+    if pose.joints is None or not (old and new) or old.joints != new.joints:
+        return Pose()
+    if np.array_equal(old.translations, new.translations) and np.array_equal(old.scales, new.scales):
+        return pose
+    translations, rotations, scales = decompose(pose.joints)
+    growth = np.divide(new.scales, old.scales, out=np.ones_like(scales), where=old.scales != 0)
+    return Pose(compose(translations + new.translations - old.translations, rotations, scales * growth))

@@ -58,6 +58,12 @@ class Directing(Tool):
 
     def send(self, actors: Sequence[Actor], spot: Array) -> None:
         """Their runs are planned in the background."""
+        compared = self._window.comparison.actors
+        if compared and compared[1] in actors:
+            # A double does not outlast its comparison, so the character goes in its place.
+            actors = list(dict.fromkeys(compared[0] if actor in compared else actor for actor in actors))
+            self._window.comparison.end()
+            self._window.world.selection = actors
         self._plan(self._runners.order(actors, spot))
 
     def _plan(self, orders: Sequence[Order]) -> None:
@@ -79,7 +85,8 @@ class Directing(Tool):
 
     def _mark(self) -> None:
         """Each runner's goal, and the way there once it is planned."""
-        if (errands := {**self._runners.courses, **self._runners.orders}) == self._marked:
+        errands: dict[Actor, Course | Order] = {**self._runners.courses, **self._runners.orders}
+        if errands == self._marked:
             return
         self._marked, strokes = errands, []
         for actor, errand in list(errands.items())[:_MOST_WAYS]:

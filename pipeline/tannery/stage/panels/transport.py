@@ -14,6 +14,7 @@ from qtpy.QtWidgets import QComboBox, QHBoxLayout, QSlider, QToolButton, QWidget
 from tannery.animation.clips import to_clip
 from tannery.errors import TanneryError, as_tannery_error
 from tannery.model import Clip, Skeleton
+from tannery.project.notifications import notify
 from tannery.stage.actor import Actor
 from tannery.stage.opening import TAKES
 from tannery.stage.performing import Take, fitted, read_any
@@ -99,12 +100,18 @@ class Transport(QWidget):
 
         def fit(task: Task) -> tuple[dict[Actor, Clip], list[Take]]:
             (take, found), clips = read_any(Take(path, clip)), dict[Skeleton | None, Clip]()
+            refusals = []
             for actor in task.track(actors, "Retargeting"):
                 try:
                     if actor.skeleton not in clips:
                         clips[actor.skeleton] = replace(to_clip(fitted(take, actor)), name=found[0].name)
                 except TanneryError as error:
-                    raise as_tannery_error(error, path, "played") from None
+                    refusals.append(as_tannery_error(error, path, "played"))
+            if not clips:
+                raise refusals[0]
+            # A dog on the Stage does not keep the people from playing it.
+            for refusal in dict.fromkeys(map(str, refusals)):
+                notify("warning", refusal)
             return {actor: clips[actor.skeleton] for actor in actors if actor.skeleton in clips}, found
 
         def play(clips: dict[Actor, Clip], found: list[Take]) -> None:
@@ -189,8 +196,9 @@ class Transport(QWidget):
         self.clips.setCurrentIndex(names.index(playing))
         self.clips.setEnabled(len(entries) > 1 or rigged)
         self._take_action.setEnabled(rigged)
-        for each in (*self._moves, self.slider):
+        for each in self._moves:
             each.setEnabled(bool(timed))
+        self.slider.setEnabled(bool(timed))
         self.play_action.setEnabled(any(actor.clip for actor in self._window.world.actors))
         self.play_action.setIcon(self._icons[self._player.is_ticking])
         self._show_time()
