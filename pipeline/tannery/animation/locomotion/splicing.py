@@ -23,7 +23,8 @@ def on_ground(positions: Array) -> Array:
 
 
 def in_space(points: Array | complex) -> Array:
-    return np.stack([np.imag(points), 0 * np.real(points), np.real(points)], axis=-1)
+    flat: Array = np.asarray(points)
+    return np.stack([flat.imag, 0 * flat.real, flat.real], axis=-1)
 
 
 def chained(motions: Sequence[Motion]) -> Motion:

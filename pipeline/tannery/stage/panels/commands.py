@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from qtpy.QtCore import QBuffer, QIODevice
 from qtpy.QtGui import QPainter
@@ -70,7 +70,7 @@ class Commands:
         self._window.comparison.paint_titles(painter)
         painter.end()
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-        image.save(buffer, "PNG")
+        image.save(buffer, cast(Any, "PNG"))  # the stubs ask for bytes, and PySide for a string
         write_atomically(path, bytes(buffer.data().data()))
         notify("info", f"The picture is saved as {wording.short(path)}.")
 
