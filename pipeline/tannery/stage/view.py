@@ -78,7 +78,9 @@ class View:
 
     def draw(self) -> None:
         self._painter.markings.update([stroke for each in self.markings.values() for stroke in each])
-        self._painter.draw(self._shown(), self.world.selection, self.camera)
+        # The selection's rim would tint the one whose looks are being judged.
+        marked = [actor for actor in self.world.selection if actor is not self.subject]
+        self._painter.draw(self._shown(), marked, self.camera)
 
     def picture(self) -> Array:
         """(H, W, 4) bytes, drawn now."""
