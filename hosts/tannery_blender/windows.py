@@ -139,7 +139,7 @@ def listen() -> None:
 def stop_listening() -> None:
     """The windows ask about unsaved work, though it is too late to keep Blender from quitting."""
     # Menus that a script registered are only removed as Python ends, after Qt has.
-    if not (timer := create_shell().timer) or not isalive(timer):
+    if not (timer := create_shell().timer) or not isalive(timer):  # type: ignore[no-untyped-call]
         return
     for window in tool_window.open_windows.values():
         if window.isVisible() and not rna.BACKGROUND:
