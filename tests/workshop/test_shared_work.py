@@ -22,8 +22,9 @@ from tube_person import rig, trunk, tubes, walk
 
 
 @pytest.fixture
-def calls(monkeypatch):
-    """Of the costly functions themselves."""
+def calls(monkeypatch, tmp_path):
+    """Of the costly functions themselves, with none of other tests' results on disk."""
+    monkeypatch.setenv("TANNERY_CACHE", str(tmp_path / "cache"))
     counted = Counter()
 
     def count(owner, name):
