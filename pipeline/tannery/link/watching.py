@@ -125,9 +125,15 @@ class Watcher:
             start = time.monotonic()
             with self._news:
                 files = list(self._stamps)
-            stamps = ((path, _stamp(path)) for path in files)
-            self.report([path for path, stamp in stamps if stamp != self._stamps.get(path, stamp)])
+            changed = self._unreported(files)
             pause = max(self._poll_seconds, (time.monotonic() - start) / _POLLING_SHARE)
+            # Its event may be on the way, and one write should cause one reload.
+            if changed and not self._closed.wait(2 * DELAY_SECONDS):
+                self.report(self._unreported(changed))
+
+    def _unreported(self, files: Iterable[Path]) -> list[Path]:
+        stamps = ((path, _stamp(path)) for path in files)
+        return [path for path, stamp in stamps if stamp != self._stamps.get(path, stamp)]
 
 
 def is_ignored(path: Path, root: Path) -> bool:
