@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,6 +26,18 @@ def asset_path(folder: Path, name: str) -> Path:
 
 def assets_in(path: Path) -> list[Path]:
     return paths.files_in(path, (gamex.SUFFIX,))
+
+
+def clip_files(
+    places: Iterable[Path], also: tuple[str, ...] = (), fix: str = "Name a clip, or a folder of them."
+) -> list[Path]:
+    """Each once. A folder gives its Gamex files, and those that end as in `also`."""
+    files = []
+    for place in places:
+        if not (inside := paths.files_in(place, (gamex.SUFFIX, *also))):
+            raise TanneryError("the folder holds no clip", place, fix=fix)
+        files += inside
+    return list(dict.fromkeys(files))
 
 
 def clip_path(skeleton_path: Path, name: str) -> Path:

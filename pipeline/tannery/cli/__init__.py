@@ -28,6 +28,7 @@ from tannery.cli import (
     source_control_commands,
     stage_commands,
     ui_commands,
+    watch_commands,
 )
 from tannery.errors import TanneryError, file_error
 from tannery.project.notifications import notify
@@ -71,6 +72,7 @@ for module in (
     source_control_commands,
     stage_commands,
     ui_commands,
+    watch_commands,
 ):
     for command in vars(module).values():
         if isinstance(command, click.Command):

@@ -9,24 +9,21 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tannery.cli.common import json_option, print_json, shown, typed_path, with_progress, wolfskin_file
-from tannery.errors import TanneryError
+from tannery.cli.common import (
+    json_option,
+    print_json,
+    shown,
+    typed_clips,
+    typed_path,
+    with_progress,
+    wolfskin_file,
+)
 from tannery.project.notifications import notify
-from tannery.project.paths import files_in, is_folder, matching
+from tannery.project.paths import is_folder
+from tannery.project.plurals import counted
 
 if TYPE_CHECKING:
     from tannery.character.audit.findings import Audit
-
-
-def _takes(clips: tuple[Path, ...]) -> list[Path]:
-    from tannery import gamex
-
-    files = []
-    for path in (found for clip in clips for found in matching(clip)):
-        if not (inside := files_in(path, (gamex.SUFFIX, ".bvh")) if is_folder(path) else [path]):
-            raise TanneryError("the folder holds no clip", path, fix="Name a clip, or a folder of them.")
-        files += inside
-    return list(dict.fromkeys(files))
 
 
 @click.command()
@@ -82,7 +79,7 @@ def audit(
     project, source = wolfskin_file(source, "a list or a DNA")
     library, output = Library(project), output or report.report_path(source)
     rig = functools.cache(lambda: running.rig_file(library, source))
-    played = [playable(path, rig) for path in with_progress(_takes(clips), "Reading clips")]
+    played = [playable(path, rig) for path in with_progress(typed_clips(clips, (".bvh",)), "Reading clips")]
     done = running.audit(
         library, source, played, frames=frames, threshold=threshold, allowed=allowed, track=with_progress
     )
@@ -101,8 +98,6 @@ def audit(
 
 
 def _summarise(done: Audit) -> None:
-    from tannery.character.audit.report import counted
-
     for finding in done.findings:
         wearers = counted(len(done.affected(finding)), "DNA")
         click.echo(f"{finding.worst.area:7.1f} cm2  {finding} on {wearers}; worst: {finding.worst.pose}")

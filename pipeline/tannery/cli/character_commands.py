@@ -1,37 +1,36 @@
-"""solve, build and watch."""
+"""solve and build."""
 
 from __future__ import annotations
 
-import contextlib
-import json
-import signal
-import sys
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from tannery.cli.common import json_option, print_json, shown, typed_path, with_progress, wolfskin_file
-from tannery.errors import TanneryError
-from tannery.project.files import require_file
+from tannery.cli.common import (
+    json_option,
+    print_json,
+    shown,
+    typed_clips,
+    typed_path,
+    with_progress,
+    wolfskin_file,
+)
 from tannery.project.notifications import notify
-from tannery.project.paths import is_folder, matching
+from tannery.project.paths import is_folder
 from tannery.project.project import Project
-from tannery.project.tracking import Track
 
 if TYPE_CHECKING:
-    from tannery.character.list_build import ListBuild, Member
+    from tannery.character.list_build import ListBuild
     from tannery.wolfskin import Solution
 
 
-T = TypeVar("T")
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 
-def _build_options(command: _Command) -> _Command:
+def build_options(command: _Command) -> _Command:
     options = [
         click.option(
             "--clip",
@@ -62,17 +61,6 @@ def _build_options(command: _Command) -> _Command:
     for option in reversed(options):
         command = option(command)
     return command
-
-
-def _clip_files(clips: tuple[Path, ...]) -> list[Path]:
-    from tannery.assets.storing import assets_in
-
-    files = []
-    for path in (found for clip in clips for found in matching(clip)):
-        if not (inside := assets_in(path)):
-            raise TanneryError("the folder holds no clip", path, fix="Name a clip, or a folder of them.")
-        files += inside
-    return list(dict.fromkeys(files))
 
 
 def _solved(project: Project, dna: Path) -> Solution:
@@ -116,7 +104,7 @@ def solve(dna: Path, explain: bool, as_json: bool) -> None:
     metavar="PATH",
     help="A .glb, .fbx or .usd file; for a list, a folder.",
 )
-@_build_options
+@build_options
 @click.option(
     "--overwrite", is_flag=True, help="Replace an output that was edited by hand, keeping a backup."
 )
@@ -156,7 +144,7 @@ def build(
             Library(project),
             path,
             output,
-            clips=_clip_files(clips),
+            clips=typed_clips(clips),
             morphs=morphs,
             hiding=not no_hiding,
             level=level,
@@ -176,7 +164,7 @@ def build(
     if is_folder(output):
         raise click.BadParameter("it is a folder, not a file", param_hint="--output")
     project, dna = wolfskin_file(dna, "a DNA or a list")
-    character = assemble(dna, _solved(project, dna), _clip_files(clips), morphs=morphs, hiding=not no_hiding)
+    character = assemble(dna, _solved(project, dna), typed_clips(clips), morphs=morphs, hiding=not no_hiding)
     character = finish(character, project.settings, merge, dds, level)
     written = write_character(project, character, output, overwrite)
     triangles = sum(piece.final_mesh.triangle_count for piece in character.pieces if piece.final_mesh)
@@ -214,99 +202,3 @@ def _report_list(done: ListBuild, folder: Path, as_json: bool) -> None:
         notify("error", f"{done.sheet_error} To build without it, pass --no-sheet.")
     if counts["failed"] or done.sheet_error:
         raise click.exceptions.Exit(1)
-
-
-@click.command()
-@click.argument("sources", nargs=-1, required=True, type=typed_path, metavar="DNA|LIST...")
-@click.option(
-    "-o", "--output", required=True, type=typed_path, metavar="FOLDER", help="The engine's content folder."
-)
-@_build_options
-@click.option(
-    "--overwrite", is_flag=True, help="At the start only: replace files that were edited or not built here."
-)
-@click.option(
-    "--workers", type=click.IntRange(1), metavar="N", help="For many at once: one a core if left out."
-)
-@click.option(
-    "--json", "as_json", is_flag=True, help="Print a line of JSON for each character that is seen to."
-)
-def watch(
-    sources: tuple[Path, ...],
-    output: Path,
-    clips: tuple[Path, ...],
-    morphs: tuple[str, ...],
-    no_hiding: bool,
-    merge: bool,
-    dds: bool,
-    level: int | None,
-    overwrite: bool,
-    workers: int | None,
-    as_json: bool,
-) -> None:
-    """Build characters into a folder, and again whenever their files change, until Ctrl+C."""
-    from tannery.character.conversion import HOST_FORMATS
-    from tannery.character.list_build import Options
-    from tannery.link.content import ContentFolder, keep_building
-    from tannery.link.watching import Watcher
-
-    if output.suffix.lower() in (".glb", *HOST_FORMATS) and not is_folder(output):
-        raise click.BadParameter("it has to be a folder, not a file", param_hint="--output")
-    found = [wolfskin_file(path, "a DNA or a list") for source in sources for path in matching(source)]
-    project, files = found[0][0], [path for _, path in found]
-    if any(other.root != project.root for other, _ in found):
-        raise click.UsageError("These are in several projects. Watch each with a command of its own.")
-    if any(path.name.lower().endswith(".generator.wsk") for path in files):
-        raise click.UsageError("A generator cannot be built. Draw a list from it with 'tannery generate'.")
-    for clip in _clip_files(clips):
-        require_file(clip, sys.maxsize)
-    named = tuple(path for clip in clips for path in matching(clip))
-    options = Options(named, morphs, not no_hiding, level, merge, dds)
-    with (
-        _stopping_between_steps() as (is_stopped, track),
-        contextlib.closing(Watcher(project.root)) as watcher,
-    ):
-        content = ContentFolder(project, files, output, options, watcher, overwrite, workers)
-        _report_round(content.update(track=track), as_json)
-        click.echo(f"Watching {project.root}. Press Ctrl+C to stop.", err=True)
-        keep_building(content, lambda members: _report_round(members, as_json), is_stopped, track)
-    click.echo("Stopped watching.", err=True)
-
-
-@contextlib.contextmanager
-def _stopping_between_steps() -> Iterator[tuple[Callable[[], bool], Track]]:
-    """So that no file is left without its receipt. A second Ctrl+C does not wait."""
-    asked: list[int] = []
-
-    def on_interrupt(number: int, _frame: object) -> None:
-        asked.append(number)
-        if len(asked) > 1:
-            raise KeyboardInterrupt
-
-    def track(items: Sequence[T], label: str) -> Iterator[T]:
-        for item in with_progress(items, label) if len(items) > 1 else items:
-            if asked:
-                raise KeyboardInterrupt
-            yield item
-
-    usual = signal.signal(signal.SIGINT, on_interrupt)
-    try:
-        with contextlib.suppress(KeyboardInterrupt):
-            yield lambda: bool(asked), track
-    finally:
-        signal.signal(signal.SIGINT, usual)
-
-
-def _report_round(members: list[Member], as_json: bool) -> None:
-    if as_json:
-        for member in members:
-            line = {
-                "dna": member.dna,
-                "output": member.output,
-                "status": member.status,
-                "error": member.error,
-            }
-            click.echo(json.dumps(line, default=str))
-    elif built := [member.name for member in members if member.status == "built"]:
-        names = ", ".join(built[:8]) + f" and {len(built) - 8:,} more" * (len(built) > 8)
-        click.echo(f"{time.strftime('%H:%M:%S')} Built {names}.")

@@ -54,3 +54,10 @@ def with_progress(items: Sequence[T], label: str) -> Iterator[T]:
         return
     with click.progressbar(items, label=label, file=sys.stderr, show_pos=True) as bar:
         yield from bar
+
+
+def typed_clips(clips: Sequence[Path], also: tuple[str, ...] = ()) -> list[Path]:
+    """The files that --clip names, with wildcards and folders."""
+    from tannery.assets.storing import clip_files
+
+    return clip_files((found for clip in clips for found in paths.matching(clip)), also)

@@ -10,16 +10,13 @@ import click
 from tannery.cli.common import json_option, print_json, shown, typed_path, with_progress, wolfskin_file
 from tannery.project.notifications import notify
 from tannery.project.paths import matching
+from tannery.project.plurals import counted
 from tannery.project.project import require_project
 
 if TYPE_CHECKING:
     from tannery.wolfskin.guessing import Guesses
 
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
-
-
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def _at(file: Path, place: int | str) -> str:
@@ -37,9 +34,9 @@ def _print_guesses(guesses: Guesses, dry_run: bool) -> None:
         click.echo(f"not placed {shown(entry.mesh)}: {entry.cause}. {entry.fix}")
     extended = sum(item.exists for item in guesses.items)
     click.echo(
-        f"{'Would make' if dry_run else 'Made'} {_count(len(guesses.items) - extended, 'item')} "
+        f"{'Would make' if dry_run else 'Made'} {counted(len(guesses.items) - extended, 'item')} "
         f"and {'add' if dry_run else 'added'} to {extended:,}; "
-        f"{_count(len(guesses.placed), 'mesh', 'meshes')} had one already, "
+        f"{counted(len(guesses.placed), 'mesh', 'meshes')} had one already, "
         f"{len(guesses.unplaced):,} not placed."
     )
 
@@ -124,8 +121,8 @@ def move(source: Path, target: str, dry_run: bool, as_json: bool) -> None:
         click.echo(f"{_at(file, link.place)}: {link.written} -> {link.rewritten}")
     click.echo(
         f"{'Would move' if dry_run else 'Moved'} {shown(plan.source)} to {shown(plan.target)}, and "
-        f"{'update' if dry_run else 'updated'} {_count(len(changes), 'link')} "
-        f"in {_count(len(plan.edits), 'file')}."
+        f"{'update' if dry_run else 'updated'} {counted(len(changes), 'link')} "
+        f"in {counted(len(plan.edits), 'file')}."
     )
 
 
@@ -147,4 +144,4 @@ def where_used(path: Path, indirect: bool, as_json: bool) -> None:
         through = "" if use.used == path else f"  {'through' if use.depth > 1 else 'uses'} {shown(use.used)}"
         click.echo(_at(use.file, use.place) + through)
     users = len({use.file for use in uses})
-    click.echo(f"{shown(path)} is used by {_count(users, 'file') if users else 'nothing in the project'}.")
+    click.echo(f"{shown(path)} is used by {counted(users, 'file') if users else 'nothing in the project'}.")

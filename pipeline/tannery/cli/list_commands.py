@@ -11,6 +11,7 @@ import click
 from tannery.cli.common import json_option, print_json, shown, typed_path, with_progress, wolfskin_file
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
+from tannery.project.plurals import counted
 
 if TYPE_CHECKING:
     from tannery.wolfskin import Library
@@ -40,10 +41,6 @@ def _old_or_new(path: Path) -> Path:
         return path
 
 
-def _counted(count: int) -> str:
-    return f"{count:,} DNA{'s' * (count != 1)}"
-
-
 @click.command()
 @click.argument("generator", type=typed_path)
 @click.option("-n", "count", type=click.IntRange(0), default=0, metavar="N", help="How many DNAs to add.")
@@ -64,10 +61,14 @@ def generate(generator: Path, count: int, seed: int, output: Path | None, as_jso
         counts = {"possible": done.possible, "sliders_vary": done.sliders_vary, "total": done.total}
         print_json({"list": done.path, "added": done.added, **counts})
     elif done.added:
-        click.echo(f"Drew {done.summary} into {shown(done.path)}, which now has {_counted(done.total)}.")
+        click.echo(
+            f"Drew {done.summary} into {shown(done.path)}, which now has {counted(done.total, 'DNA')}."
+        )
     else:
         before = " before sliders" * done.sliders_vary
-        click.echo(f"{_counted(done.possible)} possible{before}.{'' if count else ' Draw some with -n.'}")
+        click.echo(
+            f"{counted(done.possible, 'DNA')} possible{before}.{'' if count else ' Draw some with -n.'}"
+        )
     if done.shortfall:
         raise done.shortfall
 
@@ -106,7 +107,7 @@ def _add(path: Path, dnas: tuple[Path, ...]) -> None:
     document = open_or_create(library, _old_or_new(path), config.path)
     added = document.add(*files)
     document.save()
-    click.echo(f"Added {_counted(len(added))} to {shown(document.path)}.")
+    click.echo(f"Added {counted(len(added), 'DNA')} to {shown(document.path)}.")
 
 
 @_list_argument
@@ -118,7 +119,7 @@ def _prune(path: Path, dnas: tuple[str, ...]) -> None:
     document = ListDocument.open(*_opened(path))
     pruned = document.prune(*_paths_or_names(dnas, document.content))
     document.save()
-    click.echo(f"Pruned {_counted(len(pruned))} from {shown(document.path)}.")
+    click.echo(f"Pruned {counted(len(pruned), 'DNA')} from {shown(document.path)}.")
 
 
 @_list_argument

@@ -13,6 +13,7 @@ from tannery.errors import TanneryError
 from tannery.link.content import ContentFolder, keep_building
 from tannery.link.watching import Watcher
 from tannery.project.notifications import notify
+from tannery.project.plurals import counted
 from tannery.ui import dialogs, preferences, wording
 from tannery.ui.guarding import guarded, reporting
 from tannery.ui.tasks import Task
@@ -112,5 +113,5 @@ class Building(QObject):
 
 def _tell(members: list[Member]) -> None:
     if built := [member.name for member in members if member.status == "built"]:
-        who = built[0] if len(built) == 1 else wording.count(len(built), "character")
+        who = built[0] if len(built) == 1 else counted(len(built), "character")
         notify("info", f"Built {who} for the engine.")

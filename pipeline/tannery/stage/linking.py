@@ -14,7 +14,8 @@ from tannery.link.client import Answer, Peer
 from tannery.link.listener import Listener, is_forbidden
 from tannery.link.requests import OpenRequest
 from tannery.project.notifications import notify
-from tannery.ui import dialogs, preferences, projects, wording
+from tannery.project.plurals import counted
+from tannery.ui import dialogs, preferences, projects
 from tannery.ui.guarding import reporting
 
 if TYPE_CHECKING:
@@ -124,4 +125,4 @@ def _tell(title: str, answer: Answer) -> None:
         if message.level != "info":
             notify(message.level, f"{title}: {message.text}")
     if answer.opened:
-        notify("info", f"{title} has opened {wording.count(len(answer.opened), 'file')}.")
+        notify("info", f"{title} has opened {counted(len(answer.opened), 'file')}.")

@@ -13,6 +13,7 @@ from tannery.link.listener import Postponed, is_forbidden
 from tannery.link.protocol import Refused
 from tannery.link.requests import OpenRequest, is_same_project
 from tannery.project.notifications import notify
+from tannery.project.plurals import counted
 from tannery.ui import preferences, require_qt
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def _open(request: OpenRequest, dressed: tuple[Solution, Prepared] | None = None
     require_qt()
     from qtpy.QtWidgets import QApplication
 
-    from tannery.ui import application, progress, wording
+    from tannery.ui import application, progress
 
     application.start()
     # Its command has looked at the scene, and expects to find it the same.
@@ -70,7 +71,7 @@ def _open(request: OpenRequest, dressed: tuple[Solution, Prepared] | None = None
         opened = linking.open_requested(request, dressed)
     application.events().scene_changed.emit()
     if opened:
-        notify("info", f"Opened {wording.count(len(opened), 'file')} through the live link.")
+        notify("info", f"Opened {counted(len(opened), 'file')} through the live link.")
     return opened
 
 

@@ -11,6 +11,7 @@ from qtpy.QtWidgets import QGraphicsOpacityEffect, QHBoxLayout, QLabel, QToolBut
 
 from tannery.project import notifications
 from tannery.project.notifications import Notification
+from tannery.project.plurals import counted
 from tannery.ui import theme, widgets, wording
 from tannery.ui.guarding import guarded
 from tannery.ui.report_window import MARKS, Row, open_reports, show_report
@@ -168,7 +169,7 @@ class ToastStack(QWidget):
             self._column.insertWidget(self._column.count() - 1, toast)
             toast.show()
         waiting = len(self._live) - len(shown)
-        counts = [wording.count(waiting, "more error")] * bool(waiting)
+        counts = [counted(waiting, "more error")] * bool(waiting)
         counts += [f"{self._skipped:,} {'other' if waiting else 'more'}"] * bool(self._skipped)
         self.more.setText(", ".join(counts))
         self._footer.setVisible(len(shown) > 1 or bool(errors))
@@ -207,7 +208,7 @@ def _history() -> tuple[str, list[Row]]:
         for each in reversed(notifications.history())
     ]
     return (
-        f"{wording.count(len(rows), 'message')}, newest first." if rows else "There is no message yet.",
+        f"{counted(len(rows), 'message')}, newest first." if rows else "There is no message yet.",
         rows,
     )
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tannery.console.session import current_project
+from tannery.project.plurals import counted
 
 _MOST_LISTED = 8
 _PHRASES = {
@@ -65,10 +66,6 @@ def short(path: Path) -> str:
     return project.relative(path) if project and project.contains(path) else str(path)
 
 
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def listed(lines: Sequence[str]) -> str:
     """Few enough for a question to fit on the screen."""
     more = [f"and {len(lines) - _MOST_LISTED:,} more"] * (len(lines) > _MOST_LISTED)
@@ -79,6 +76,6 @@ def tally(severities: Iterable[str]) -> str:
     """Such as "1 error and 2 warnings"."""
     found = Counter(severities)
     return (
-        " and ".join(count(found[kind], kind) for kind in ("error", "warning") if found[kind])
+        " and ".join(counted(found[kind], kind) for kind in ("error", "warning") if found[kind])
         or "no problems"
     )

@@ -10,6 +10,7 @@ from tannery.character.audit import pictures
 from tannery.character.audit.findings import Audit, Edit, Finding, Remedy, Wearer
 from tannery.project import history
 from tannery.project.markup import Element, document, tag
+from tannery.project.plurals import counted
 from tannery.project.project import Project
 from tannery.wolfskin.dna_list import name_of
 
@@ -40,10 +41,6 @@ def report_html(audit: Audit) -> str:
         tag("style", Path(__file__).with_suffix(".css").read_text("utf-8")),
     )
     return document(tag("html", head, tag("body", tag("main", tag("h1", title), *_body(audit))), lang="en"))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _body(audit: Audit) -> Iterator[Element]:

@@ -20,6 +20,7 @@ from qtpy.QtWidgets import (
 )
 
 from tannery import gamex
+from tannery.project.plurals import counted
 from tannery.stage.actor import Actor
 from tannery.stage.scene.costume import Level
 from tannery.ui import tables, theme, widgets, wording
@@ -102,7 +103,7 @@ class CastPanel(QSplitter):
             row.setToolTip(0, widgets.tip(": ".join(filter(None, (solved.slot, wording.short(solved.path))))))
             for column in (1, 2):
                 row.setTextAlignment(column, _RIGHT)
-        self.summary.setText(wording.count(sum(triangles.values()), "triangle"))
+        self.summary.setText(counted(sum(triangles.values()), "triangle"))
 
 
 def _table(columns: list[str], tooltip: str) -> QTreeWidget:

@@ -48,10 +48,6 @@ class Hand(Tool):
         self._lit: Actor | None = None
 
     @property
-    def is_dragging(self) -> bool:
-        return self._pull is not None
-
-    @property
     def color(self) -> str:
         if self.control and not (self.control.x or self.control.y):
             return overlay.HELD

@@ -14,7 +14,8 @@ from tannery.automator.running import process_job
 from tannery.console import animation
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
-from tannery.ui import dialogs, progress, tables, wording
+from tannery.project.plurals import counted
+from tannery.ui import dialogs, progress, tables
 from tannery.ui.actions import common, takes
 from tannery.ui.form_dialog import FormDialog
 from tannery.ui.guarding import guarded
@@ -62,7 +63,7 @@ def apply_job() -> None:
     def apply(results: list[ClipResult]) -> None:
         with progress.busy():
             names = animation.put_clips(rig, results)
-        notify("info", f"The rig has {wording.count(len(names), 'new clip')}. Play Clip chooses among them.")
+        notify("info", f"The rig has {counted(len(names), 'new clip')}. Play Clip chooses among them.")
 
     if jobs := common.pick_files("Apply Job", f"Jobs (*{SUFFIX})", many=False):
         progress.run("Animating", work, apply, writes=False)

@@ -12,6 +12,7 @@ from tannery.console import assets
 from tannery.console.session import current_scene, selected_assets
 from tannery.errors import Refusal, TanneryError
 from tannery.project.notifications import Notification, notify, pass_on
+from tannery.project.plurals import counted
 from tannery.ui import application, dialogs, progress, wording
 from tannery.ui.actions import common, source_control
 
@@ -54,7 +55,7 @@ def import_files(files: list[Path]) -> None:
             with progress.busy():
                 imported += assets.import_assets(common.files_of(kept), discard_edits=True)
     if imported:
-        notify("info", f"Imported {wording.count(len(set(imported)), 'asset')}.")
+        notify("info", f"Imported {counted(len(set(imported)), 'asset')}.")
 
 
 def export_selected() -> None:

@@ -12,9 +12,10 @@ from qtpy.QtGui import QDesktopServices
 from qtpy.QtWidgets import QDoubleSpinBox, QSpinBox
 
 from tannery import gamex
+from tannery.assets.storing import clip_files
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
-from tannery.project.paths import files_in, is_folder
+from tannery.project.plurals import counted
 from tannery.project.project import Project
 from tannery.ui import progress, wording
 from tannery.ui.actions import common
@@ -57,14 +58,9 @@ def audit(start: Path | None = None) -> None:
 
 
 def _takes(dialog: FormDialog) -> list[Path]:
-    files = []
     if dialog.paths("clips"):
         dialog.path("clips", "clips, or a folder of them", existing=True)
-    for path in dialog.paths("clips"):
-        if not (inside := files_in(path, (gamex.SUFFIX, ".bvh")) if is_folder(path) else [path]):
-            raise TanneryError("the folder holds no clip", path, fix="Choose clips, or a folder of them.")
-        files += inside
-    return list(dict.fromkeys(files))
+    return clip_files(dialog.paths("clips"), (".bvh",), "Choose clips, or a folder of them.")
 
 
 def _pairs(dialog: FormDialog) -> list[tuple[str, str]]:
@@ -79,11 +75,9 @@ def _report(project: Project, done: Audit) -> None:
 
     path = report_path(done.source)
     if failed := [f"{name_of(dna)}: {error}" for dna, error in done.failures.items()]:
-        notify(
-            "error", f"{wording.count(len(failed), 'DNA')} could not be audited.\n{wording.listed(failed)}"
-        )
-    clean = f"{len(done.clean):,} of {wording.count(len(done.audited), 'DNA')} clean"
-    summary = f"{wording.count(len(done.findings), 'finding')}; {clean}."
+        notify("error", f"{counted(len(failed), 'DNA')} could not be audited.\n{wording.listed(failed)}")
+    clean = f"{len(done.clean):,} of {counted(len(done.audited), 'DNA')} clean"
+    summary = f"{counted(len(done.findings), 'finding')}; {clean}."
 
     def show(_nothing: None) -> None:
         notify("info" if done.passed else "warning", f"{summary} The report is {wording.short(path)}.")

@@ -17,6 +17,7 @@ from tannery.character.merging.finishing import finish
 from tannery.errors import TanneryError, suggest
 from tannery.project.files import require_folder
 from tannery.project.notifications import notify
+from tannery.project.plurals import counted
 from tannery.project.project import Project
 from tannery.ui import progress, theme, widgets, wording
 from tannery.ui.actions import common
@@ -150,7 +151,7 @@ def _build_one(order: _Order, task: Task, overwrite: bool) -> str:
     output = order.folder / f"{character.name}{order.ending}"
     write_character(order.project, character, output, overwrite)
     triangles = sum(piece.final_mesh.triangle_count for piece in character.pieces if piece.final_mesh)
-    return f"Built {output}: {wording.count(len(character.pieces), 'piece')}, {triangles:,} triangles."
+    return f"Built {output}: {counted(len(character.pieces), 'piece')}, {triangles:,} triangles."
 
 
 def _build_list(order: _Order, overwrite: bool) -> None:

@@ -11,6 +11,7 @@ from tannery.console import lists
 from tannery.console.session import current_scene, library_for
 from tannery.dcc_helpers import host_is_running
 from tannery.project.notifications import notify
+from tannery.project.plurals import counted
 from tannery.ui import progress, tool_window, wording
 from tannery.ui.actions import common
 from tannery.ui.form_dialog import FormDialog
@@ -46,7 +47,7 @@ def _load(dna: Path) -> None:
     def show(prepared: loading.Prepared) -> None:
         with progress.busy():
             parts = loading.load_solution(current_scene(), solution, prepared=prepared)
-        notify("info", f"Loaded {name}, with {wording.count(len(parts), 'part')}.")
+        notify("info", f"Loaded {name}, with {counted(len(parts), 'part')}.")
 
     progress.run(f"Dressing {name}", lambda _: loading.prepare(solution), show, writes=False)
 

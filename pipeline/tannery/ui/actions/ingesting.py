@@ -7,6 +7,7 @@ from pathlib import Path
 from tannery.assets.ingest import BLENDER_FORMATS, GLTF_FORMATS, Ingest
 from tannery.project.files import require_folder
 from tannery.project.notifications import Notification, notify
+from tannery.project.plurals import counted
 from tannery.project.source_control import one_command
 from tannery.ui import dialogs, progress, wording
 from tannery.ui.actions import common
@@ -41,7 +42,7 @@ def _run(scenes: list[Path], folder: Path, overwrite: bool) -> None:
 
     def done(result: tuple[Ingest, list[Notification]]) -> None:
         run, refusals = result
-        written = wording.count(len(run.written), "file")
+        written = counted(len(run.written), "file")
         notify(
             "info", f"Wrote {written} into {wording.short(folder)}; {len(run.unchanged):,} were up to date."
         )

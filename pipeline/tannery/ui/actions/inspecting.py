@@ -11,6 +11,7 @@ from tannery import references
 from tannery.assets.description import describe, description_lines
 from tannery.character.checking import Checker, files_to_check
 from tannery.errors import TanneryError
+from tannery.project.plurals import counted
 from tannery.project.project import project_for
 from tannery.ui import progress, wording
 from tannery.ui.actions import common
@@ -51,7 +52,7 @@ def check_project() -> None:
 
     def show(result: tuple[int, list[Row]]) -> None:
         count, rows = result
-        summary = f"Found {wording.tally(row.mark for row in rows)} in {wording.count(count, 'file')}."
+        summary = f"Found {wording.tally(row.mark for row in rows)} in {counted(count, 'file')}."
         show_report("Check Project", summary, ["File", "Place", "Problem"], rows)
 
     progress.run("Checking the project", work, show, writes=False)
@@ -68,7 +69,7 @@ def where_used() -> None:
 
     def show(uses: list[references.Use]) -> None:
         users = len({use.file for use in uses})
-        summary = f"{wording.short(path)} is used by {wording.count(users, 'file') if users else 'nothing'}."
+        summary = f"{wording.short(path)} is used by {counted(users, 'file') if users else 'nothing'}."
         rows = [
             Row([wording.short(use.file), _place(use.place), wording.short(use.used)], file=use.file)
             for use in uses

@@ -19,8 +19,9 @@ from tannery.lods.status import statuses
 from tannery.model import Piece
 from tannery.model.asset import UniqueNames
 from tannery.project.notifications import notify
+from tannery.project.plurals import counted
 from tannery.project.source_control import one_command
-from tannery.ui import progress, wording
+from tannery.ui import progress
 from tannery.ui.actions import common
 from tannery.ui.form_dialog import FormDialog
 from tannery.ui.guarding import reporting
@@ -44,9 +45,7 @@ class _Wish:
 def generate_lods() -> None:
     if common.has_selection():
         _in_scene()
-    elif (files := common.pick_files(_TITLE, common.ASSETS)) and (
-        wish := _ask(wording.count(len(files), "file"))
-    ):
+    elif (files := common.pick_files(_TITLE, common.ASSETS)) and (wish := _ask(counted(len(files), "file"))):
         progress.run("Generating LODs", lambda task: _in_files(task, files, wish))
 
 
@@ -96,7 +95,7 @@ def _in_scene() -> None:
     if not chosen:
         raise TanneryError("no mesh is selected", fix="Select meshes, or select nothing to choose files.")
     count = sum(len(meshes) for _, meshes in chosen)
-    if not (wish := _ask(wording.count(count, "selected mesh", "selected meshes"))):
+    if not (wish := _ask(counted(count, "selected mesh", "selected meshes"))):
         return
     with progress.busy():
         changes = [lod_editing.LodChange(scene, asset, meshes, wish.applied) for asset, meshes in chosen]

@@ -16,6 +16,7 @@ from tannery.character.discovery import discover
 from tannery.errors import TanneryError
 from tannery.project.files import require_folder
 from tannery.project.notifications import notify
+from tannery.project.plurals import counted
 from tannery.project.source_control import one_command
 from tannery.ui import preferences, progress, wording
 from tannery.ui.actions import common
@@ -150,7 +151,7 @@ def _show_baked(maps: list[Baked]) -> None:
         texels = f"{made.box[0]} x {made.box[1]}{', halved' * made.halved}{', by place' * made.by_place}"
         figures = texels, f"{made.bytes / 1000:,.0f} kB", f"{made.worst_error * 1000:.2f} mm"
         rows.append(Row([made.shape, wording.short(made.path), *figures], "ok", made.path))
-    summary = f"Baked {wording.count(len(maps), 'map')}. Use them as modifiers, on a config's Sliders tab."
+    summary = f"Baked {counted(len(maps), 'map')}. Use them as modifiers, on a config's Sliders tab."
     show_report("Deformation Maps", summary, ["Shape", "Map", "Texels", "Size", "Largest error"], rows)
 
 

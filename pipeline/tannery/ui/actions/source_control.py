@@ -16,6 +16,7 @@ from tannery.console.source_control import chosen_files
 from tannery.dcc_helpers import host_is_running
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
+from tannery.project.plurals import counted
 from tannery.project.source_control import FileStatus, operations
 from tannery.ui import dialogs, progress, tables, wording
 from tannery.ui.actions import common
@@ -98,7 +99,7 @@ def _show_status(chosen: list[Path], files: list[FileStatus]) -> None:
         if file.state != "outside" or file.path in chosen
     ]
     quiet = sum(str(file) == "unchanged" for file in files)
-    summary = f"Unchanged, free and up to date: {quiet:,} of {wording.count(len(files), 'file')}."
+    summary = f"Unchanged, free and up to date: {quiet:,} of {counted(len(files), 'file')}."
     window = show_report("File Status", summary, ["File", "State"], rows)
 
     def then_close(deed: Callable[[list[Path]], None], paths: list[Path]) -> None:

@@ -11,8 +11,9 @@ from qtpy.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 from tannery.console.session import current_project
 from tannery.dcc_helpers import host_is_running
 from tannery.lods.wishes import Wishes
+from tannery.project.plurals import counted
 from tannery.project.source_control import operations
-from tannery.ui import application, progress, registry, theme, widgets, wording
+from tannery.ui import application, progress, registry, theme, widgets
 from tannery.ui.actions.source_control import get_latest_of
 from tannery.ui.guarding import reporting
 from tannery.ui.node_editor import file_source, marks
@@ -204,7 +205,7 @@ class NodeEditorWindow(ToolWindow):
 
     def _show_summary(self) -> None:
         count, trouble = len(self.assets.rows), self._holders.facts.trouble
-        parts = [f"{wording.count(count, 'asset')} in the {'scene' if self._scene else 'project'}"]
+        parts = [f"{counted(count, 'asset')} in the {'scene' if self._scene else 'project'}"]
         if edited := sum(self._survey.edited.values()):
             parts.append(f"{edited:,} to export")
         text = ", ".join(parts) + (f". It is not known who holds them: {trouble}" if trouble else "")

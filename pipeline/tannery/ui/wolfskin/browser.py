@@ -19,7 +19,8 @@ from qtpy.QtWidgets import (
 )
 
 from tannery.project.paths import fold
-from tannery.ui import dialogs, theme, widgets, wording
+from tannery.project.plurals import counted
+from tannery.ui import dialogs, theme, widgets
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.database import Database
 from tannery.ui.wolfskin.rows import KIND_NAMES, Rows
@@ -103,7 +104,7 @@ class Browser(QWidget):
                 "There is nothing to choose from yet." if self._only else "Nothing here yet. Start with New."
             )
         if shown == total:
-            return wording.count(total, "file")
+            return counted(total, "file")
         return f"{shown:,} of {total:,}" if shown else "Nothing matches. Clear the search or the filters."
 
 

@@ -17,7 +17,8 @@ from tannery.console.session import current_scene
 from tannery.dcc_helpers import host_is_running
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
-from tannery.ui import application, dialogs, progress, theme, widgets, wording
+from tannery.project.plurals import counted
+from tannery.ui import application, dialogs, progress, theme, widgets
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.creating import free_path
 from tannery.ui.wolfskin.edit_dialog import EditDialog
@@ -50,7 +51,7 @@ def make_items(window: WolfskinWindow) -> None:
 
     def show(written: list[Path]) -> None:
         application.events().files_changed.emit()
-        notify("info", f"Saved {wording.count(len(written), 'item')}.")
+        notify("info", f"Saved {counted(len(written), 'item')}.")
         window.open_file(proposals[0].path)
 
     window.run("Making items", lambda task: apply_proposals(library, proposals, task.track), show)

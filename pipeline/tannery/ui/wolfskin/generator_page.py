@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from tannery.ui import dialogs, wording
+from tannery.project.plurals import counted
+from tannery.ui import dialogs
 from tannery.ui.guarding import guarded
 from tannery.ui.wolfskin.draft_editor import DraftEditor, Drafts
 from tannery.ui.wolfskin.edit_dialog import EditDialog
@@ -62,9 +63,7 @@ class GeneratorPage(DraftEditor):
         self._generator = generator
         self.show_problems(generator.problems)
         self.ranges.show_ranges(generator.config, generator.ranges)
-        possible = (
-            "" if generator.blocker else f"{wording.count(generator.possible, 'different DNA')} possible. "
-        )
+        possible = "" if generator.blocker else f"{counted(generator.possible, 'different DNA')} possible. "
         if generator.ranges.vary:
             possible = possible.replace("DNA", "outfit")
         self.choices.intro.setText(f"{possible}Within a slot, a choice is as likely as its weight.")

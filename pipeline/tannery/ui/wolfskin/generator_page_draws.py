@@ -8,7 +8,8 @@ from pathlib import Path
 from qtpy.QtWidgets import QFileDialog, QHBoxLayout, QSpinBox
 
 from tannery.project.notifications import notify
-from tannery.ui import application, dialogs, widgets, wording
+from tannery.project.plurals import counted
+from tannery.ui import application, dialogs, widgets
 from tannery.ui.guarding import guarded
 from tannery.ui.tasks import Task
 from tannery.ui.wolfskin.draft_editor import DraftEditor, Drafts
@@ -120,7 +121,7 @@ class DrawsPanel(RowPanel):
             for warning in filter(None, (*made.warnings, made.shortfall)):
                 notify("warning", plain(warning))
             if made.added:
-                notify("info", f"Added {wording.count(len(made.added), 'DNA')} to {name_of(made.path)}.")
+                notify("info", f"Added {counted(len(made.added), 'DNA')} to {name_of(made.path)}.")
                 desk.open_file(made.path)
 
         self._generating = desk.run("Generating", work, done)

@@ -8,7 +8,8 @@ from qtpy.QtWidgets import QCheckBox
 
 from tannery.errors import TanneryError
 from tannery.project.paths import file_name
-from tannery.ui import application, dialogs, wording
+from tannery.project.plurals import counted
+from tannery.ui import application, dialogs
 from tannery.ui.actions import auditing, building
 from tannery.ui.guarding import guarded
 from tannery.ui.waiting import wait_for
@@ -67,7 +68,7 @@ class ListPage(DraftEditor):
         self._approved = {entry.path for entry in self._content.entries if entry.approved}
         self.show_problems(self._content.problems)
         approved, pruned = (
-            wording.count(len(self._approved), "approved DNA"),
+            counted(len(self._approved), "approved DNA"),
             len(self._rows) - len(self._approved),
         )
         self.members.intro.setText(f"{approved}, {pruned:,} pruned. The game spawns only the approved ones.")

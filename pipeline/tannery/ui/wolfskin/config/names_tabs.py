@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from tannery.errors import TanneryError
-from tannery.ui import wording
+from tannery.project.plurals import counted
 from tannery.ui.wolfskin.config.session import ConfigSession
 from tannery.ui.wolfskin.edit_dialog import EditDialog, required
 from tannery.ui.wolfskin.row_panel import Row, RowPanel
@@ -40,9 +40,7 @@ class TagsTab(RowPanel):
         rows = []
         for tag in self._session.tags:
             uses = [
-                wording.count(found[tag], what)
-                for found, what in ((rules, "rule"), (hints, "hint"))
-                if found[tag]
+                counted(found[tag], what) for found, what in ((rules, "rule"), (hints, "hint")) if found[tag]
             ]
             rows.append(Row(tag, (tag, owners.get(tag, ""), ", ".join(uses)), "tag_outline"))
         self.fill(rows)

@@ -7,7 +7,8 @@ from pathlib import Path
 from qtpy.QtWidgets import QHBoxLayout, QWidget
 
 from tannery.project.notifications import notify
-from tannery.ui import application, widgets, wording
+from tannery.project.plurals import counted
+from tannery.ui import application, widgets
 from tannery.ui.tasks import Task
 from tannery.ui.wolfskin.config.session import ConfigSession
 from tannery.wolfskin.index import name_of
@@ -56,7 +57,7 @@ class OtherFiles(QWidget):
     def _show(self, stale: dict[Rename, list[Path]]) -> None:
         self.stale = stale
         lines = [_line(rename, files) for rename, files in list(stale.items())[:_MOST_NAMED]]
-        lines += [f"And {wording.count(len(stale) - _MOST_NAMED, 'more name')}."] * (len(stale) > _MOST_NAMED)
+        lines += [f"And {counted(len(stale) - _MOST_NAMED, 'more name')}."] * (len(stale) > _MOST_NAMED)
         can_follow, is_saved = any(rename.new for rename in stale), not self._session.page.document.modified
         lines += ["Save the config, then press Update Them."] * (can_follow and not is_saved)
         self.words.setText("\n".join(lines))
@@ -70,7 +71,7 @@ class OtherFiles(QWidget):
 
         def work(task: Task) -> None:
             updated = follow_renames(library, config, renames, task.track)
-            notify("info", f"Updated {wording.count(len(updated), 'file')}.")
+            notify("info", f"Updated {counted(len(updated), 'file')}.")
 
         # Should the user undo the rename after this, the files have to follow back.
         for rename in (rename for rename in renames if rename.new):
@@ -82,5 +83,5 @@ class OtherFiles(QWidget):
 def _line(rename: Rename, files: list[Path]) -> str:
     names = ", ".join(map(name_of, files[:_MOST_NAMED])) + ", ..." * (len(files) > _MOST_NAMED)
     fate = f"is now {rename.new}" if rename.new else "is gone"
-    uses = f"{wording.count(len(files), 'other file')} still use{'s' * (len(files) == 1)}"
+    uses = f"{counted(len(files), 'other file')} still use{'s' * (len(files) == 1)}"
     return f"The {rename.kind} {rename.old} {fate}, but {uses} it: {names}"

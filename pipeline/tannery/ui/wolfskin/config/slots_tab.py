@@ -8,7 +8,8 @@ from qtpy.QtCore import Qt, Signal
 from qtpy.QtGui import QDropEvent
 from qtpy.QtWidgets import QAbstractItemView, QTreeWidget
 
-from tannery.ui import dialogs, wording
+from tannery.project.plurals import counted
+from tannery.ui import dialogs
 from tannery.ui.guarding import reporting
 from tannery.ui.wolfskin.config.session import ConfigSession
 from tannery.ui.wolfskin.edit_dialog import EditDialog, required
@@ -139,7 +140,7 @@ class SlotsTab(RowPanel):
         needing = [at for at, rule in enumerate(config.rules) if gone & {rule.slot, rule.reject_slot}]
         if needing and slot.folders:
             named = "\n".join(sentence(config.rules[at]) for at in needing[:_MOST_RULES_NAMED])
-            text = f"Removing {slot.name} also removes {wording.count(len(needing), 'rule')}:\n\n{named}"
+            text = f"Removing {slot.name} also removes {counted(len(needing), 'rule')}:\n\n{named}"
             if not dialogs.ask(
                 self, "Remove Slot", text + "\n..." * (len(needing) > _MOST_RULES_NAMED), ["Remove"]
             ):
