@@ -1,0 +1,1 @@
+"""Review rooms: several people on one Stage, peer to peer. Nothing else in the pipeline needs it."""
