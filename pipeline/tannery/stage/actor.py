@@ -158,6 +158,10 @@ class Actor:
             # The clip is fitted again only at the end, since that is too slow for each step of a drag.
             self._playback = Playback(self._playback.clip, self.skeleton, self.costume.nodes)
 
+    def stop_shaping(self) -> None:
+        """The next thing that it wears keeps none of the dragged values."""
+        self._values = None
+
     def end_shaping(self, solution: Solution | None = None) -> None:
         """Shows `solution`, or else the DNA as it was."""
         self._values = None

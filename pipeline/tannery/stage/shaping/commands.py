@@ -168,11 +168,12 @@ class Commands:
 
     def _write(self, save: Callable[[Session], Path | None]) -> None:
         def change(session: Session) -> None:
-            if (path := save(session)) and path != session.path:
+            if (path := save(session)) and path != session.path and not is_shared(session):
                 session.revert()
                 self._go_on_with(path)
 
-        self._mode.edit(change)
+        is_shared = self._mode.company.is_shared
+        self._mode.save(change)
 
     def _go_on_with(self, copy: Path) -> None:
         """It takes the original's place, unless that is one of a list."""

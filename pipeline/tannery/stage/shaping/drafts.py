@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from tannery.character.hotspots.finding import draggable
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
 from tannery.stage.actor import Actor
-from tannery.stage.scene.preparing import library_for
+from tannery.stage.scene.preparing import Member, library_for
 from tannery.stage.shaping.session import Session
 from tannery.stage.world import World
 from tannery.wolfskin import Solution
@@ -41,6 +41,7 @@ class Drafts:
         self._world = world
         self._sessions: dict[Path, Session] = {}
         self._seen: dict[Actor, Solution | None] = {}
+        self.dress: Callable[[Session], None] | None = None  # stands in for `show`, which waits for its work
 
     @property
     def unsaved(self) -> list[Session]:
@@ -56,15 +57,33 @@ class Drafts:
             self._seen[actor] = actor.solution
         return session
 
+    def of(self, path: Path) -> Session | None:
+        return self._sessions.get(path)
+
+    def keep(self, session: Session) -> None:
+        """In place of any other of its DNA."""
+        self._sessions[session.path] = session
+
+    def actors(self, path: Path) -> list[Actor]:
+        return [actor for actor in self._world.actors if actor.source == path]
+
     def show(self, session: Session) -> None:
-        for actor in self._world.actors:
-            if actor.source == session.path:
-                try:
-                    actor.end_shaping(session.solution)
-                except TanneryError:
-                    # One of its files is broken, which reloading tells of. Its last good meshes serve.
-                    try_on(actor, session, {})
-                self._seen[actor] = actor.solution
+        if self.dress:
+            self.dress(session)
+            return
+        for actor in self.actors(session.path):
+            try:
+                actor.end_shaping(session.solution)
+            except TanneryError:
+                # One of its files is broken, which reloading tells of. Its last good meshes serve.
+                try_on(actor, session, {})
+            self._seen[actor] = actor.solution
+
+    def put_on(self, actor: Actor, member: Member) -> None:
+        """A session's look that was prepared elsewhere. It ends any drag's shape."""
+        actor.stop_shaping()
+        actor.wear(member)
+        self._seen[actor] = actor.solution
 
     def follow_world(self) -> None:
         """An actor that was reloaded or opened again has its file's shape, and gets the edits back."""
@@ -79,6 +98,8 @@ class Drafts:
                     session.refresh()
                 if session.modified:
                     self.show(session)
+            elif session.path in gone and session.modified and self.dress:
+                continue  # actors come and go by themselves in a room
             elif session.path in gone and session.modified:
                 notify(
                     "info", f"{session.name}'s new shape is not saved. Open the DNA again to go on with it."

@@ -78,7 +78,7 @@ class Hand(Tool):
         hit, camera = self._point(at), self._view.camera
         if not (hit and self.control):
             return False
-        if self.control.x or self.control.y:
+        if (self.control.x or self.control.y) and self._mode.company.may_drag(session):
             depth = float((camera.position - hit.point) @ camera.axes[2])
             self._pull = _Pull(Drag(self.control, session.solution.sliders), depth / camera.focal_length)
         return True
@@ -92,6 +92,7 @@ class Hand(Tool):
         pull.up += (self._at.y - at.y) * metres
         self._at, pull.values = at, pull.drag.moved(pull.right, pull.up)
         try_on(actor, session, pull.values)
+        self._mode.company.dragged(session, pull.values)
         self._light()
 
     def release(self, at: Pointer) -> None:
@@ -105,6 +106,7 @@ class Hand(Tool):
     def cancel(self) -> None:
         pull, self._pull = self._pull, None
         if pull and (session := self._mode.session):
+            self._mode.company.drag_cancelled(session)
             self._mode.drafts.show(session)
             self._show(None)
 

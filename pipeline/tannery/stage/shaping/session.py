@@ -1,4 +1,4 @@
-"""The unsaved shape of one DNA: slider values laid over its file, with undo. No Qt.
+"""The unsaved edits of one DNA: slider values and slots laid over its file, with undo. No Qt.
 
 The edits are kept apart from the file's text, so they survive whatever else happens to the file.
 """
@@ -8,11 +8,14 @@ from __future__ import annotations
 import copy
 import secrets
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeGuard
 
 from tannery.errors import TanneryError
 from tannery.wolfskin import Config, ItemDocument, Library, Solution
+from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Slot
 from tannery.wolfskin.dna_list import name_of
 from tannery.wolfskin.ranges import tidy
 from tannery.wolfskin.rules import with_defaults
@@ -20,13 +23,16 @@ from tannery.wolfskin.variety.physique import rolled_sliders
 
 # What a DNA sets, by slider. None leaves one unset.
 Numbers = Mapping[str, float | None]
+# The same for any slot: also an enum's value, a switch or an item.
+Setting = str | bool | float | Path | None
+Settings = Mapping[str, Setting]
 
 
 @dataclass(frozen=True)
 class Step:
     label: str
-    before: Numbers
-    after: Numbers
+    before: Settings
+    after: Settings
 
 
 class Session:
@@ -38,7 +44,7 @@ class Session:
         self.library = library
         self.done: list[Step] = []
         self.undone: list[Step] = []
-        self._edits: dict[str, float | None] = {}
+        self._edits: dict[str, Setting] = {}
         self._adopt(ItemDocument.open(library, path), {})
         self._text_before_edits = self._file.text
 
@@ -59,6 +65,16 @@ class Session:
         return bool(self._edits)
 
     @property
+    def edits(self) -> dict[str, Setting]:
+        """Those that differ from the file."""
+        return dict(self._edits)
+
+    @property
+    def settings(self) -> dict[str, Setting]:
+        """What the DNA itself sets, with the edits."""
+        return _own_settings(self._file) | self._edits
+
+    @property
     def values(self) -> dict[str, float]:
         return {name: slider.value for name, slider in self.solution.sliders.items()}
 
@@ -73,13 +89,18 @@ class Session:
 
     def set(self, label: str, values: Numbers) -> bool:
         """One step to undo. False if nothing changes. Sliders that a preset holds are left alone."""
-        held, now = self.presets, _own_numbers(self._file) | self._edits
+        held, now = self.presets, self.settings
         after = {
             name: number
             for name, value in self._with_blends(values).items()
             if name not in held and (number := self._written(name, value, now.get(name))) != now.get(name)
         }
-        if after:
+        return self.put(label, after)
+
+    def put(self, label: str, settings: Settings) -> bool:
+        """One step to undo, for slots of any kind, just as they are given."""
+        now = self.settings
+        if after := {name: value for name, value in settings.items() if value != now.get(name)}:
             self._apply(after)
             self.done.append(Step(label, {name: now.get(name) for name in after}, after))
             self.undone.clear()
@@ -91,14 +112,29 @@ class Session:
 
     def revert(self) -> bool:
         """To what the file has. This too can be undone."""
-        if not (edits := dict(self._edits)):
-            return False
-        saved = _own_numbers(self._file)
-        step = Step("Revert", edits, {name: saved.get(name) for name in edits})
-        self._apply(step.after)
-        self.done.append(step)
-        self.undone.clear()
-        return True
+        saved = _own_settings(self._file)
+        return self.put("Revert", {name: saved.get(name) for name in self._edits})
+
+    def take(self, edits: Settings) -> dict[str, TanneryError]:
+        """Someone else's edits replace all that there are. It gives those that cannot be used here."""
+        if not self.modified:
+            self._text_before_edits = self._file.text
+        slots = self.config.slots
+        left_out = {
+            name: error for name in edits if (error := self._misfit(slots.get(name), name, edits[name]))
+        }
+        usable = {name: value for name, value in edits.items() if name not in left_out}
+        with suppress(TanneryError):
+            self._adopt(self._file, usable)
+            return left_out
+        self._adopt(self._file, {})
+        numbers = {name: value for name, value in usable.items() if slots[name].slider}
+        for group in (numbers, *({name: usable[name]} for name in usable if name not in numbers)):
+            try:
+                self._apply(group)
+            except TanneryError as error:
+                left_out |= dict.fromkeys(group, error)
+        return left_out
 
     def randomise(self, label: str, names: Collection[str], seed: int | None = None) -> bool:
         """As `tannery randomise` rolls them, by the config's ranges for this body."""
@@ -150,25 +186,40 @@ class Session:
     def save_copy(self, path: Path, *, overwrite: bool = False) -> None:
         ItemDocument(self.library, path, self._draft.text).save(overwrite=overwrite)
 
-    def _apply(self, numbers: Numbers) -> None:
+    def _apply(self, settings: Settings) -> None:
         if not self.modified:
             self._text_before_edits = self._file.text
-        self._adopt(self._file, {**self._edits, **numbers})
+        self._adopt(self._file, {**self._edits, **settings})
 
-    def _adopt(self, file: ItemDocument, edits: Numbers) -> None:
+    def _adopt(self, file: ItemDocument, edits: Settings) -> None:
         """All or nothing. The config may have lost a slider, or narrowed one, since it was edited."""
-        sliders, saved = self.library.snapshot().config_of(file.item).sliders, _own_numbers(file)
+        config, saved = self.library.snapshot().config_of(file.item), _own_settings(file)
+        sliders = config.sliders
         fitting = {
-            name: None if value is None else sliders[name].clamped(value)
+            name: sliders[name].clamped(float(value)) if _is_number(value) else value
             for name, value in edits.items()
-            if name in sliders
+            if name in (sliders if _is_number(value) else config.slots)
         }
         kept = {name: value for name, value in fitting.items() if value != saved.get(name)}
         draft = copy.copy(file)
-        if kept:
-            draft.set_sliders(kept)
+        if numbers := {name: _number(value) for name, value in kept.items() if name in sliders}:
+            draft.set_sliders(numbers)
+        for name, value in kept.items():
+            if name not in sliders and value is None:
+                draft.clear_slot(name)
+            elif name not in sliders and value is not None:
+                draft.set_slot(name, value)
         self.solution = draft.solve()
         self._file, self._draft, self._edits = file, draft, kept
+
+    def _misfit(self, slot: Slot | None, name: str, value: Setting) -> TanneryError | None:
+        if not slot:
+            return TanneryError(f"there is no slot '{name}'", self.config.path)
+        if value is not None and not isinstance(value, _type_of(slot)):
+            return TanneryError(f"'{name}' is another kind of slot", self.config.path)
+        if isinstance(value, Path) and not value.is_file():
+            return TanneryError(f"the item {name_of(value)} is missing", value)
+        return None
 
     def _with_blends(self, values: Numbers) -> Numbers:
         """A blend is written whole, since the archetypes that a DNA leaves out count as 0."""
@@ -176,7 +227,7 @@ class Session:
         shares = self.values
         return {other: shares[other] for name in known for other in self.config.blend_of(name)} | known
 
-    def _written(self, name: str, value: float | None, now: float | None) -> float | None:
+    def _written(self, name: str, value: float | None, now: Setting) -> float | None:
         """Rounded for the file, in which a number that changes nothing gets no line."""
         slider, is_share = self.config.sliders[name], self.config.blend_of(name)
         if value is None or value == now:
@@ -185,5 +236,19 @@ class Session:
         return None if (number == 0 if is_share else now is None and number == slider.default) else number
 
 
-def _own_numbers(document: ItemDocument) -> dict[str, float | None]:
-    return {each.slot: each.value for each in document.item.settings if isinstance(each.value, float)}
+def _own_settings(document: ItemDocument) -> dict[str, Setting]:
+    return {each.slot: each.value for each in document.item.settings}
+
+
+def _is_number(value: Setting) -> TypeGuard[float]:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _number(value: Setting) -> float | None:
+    return value if isinstance(value, float) else None
+
+
+def _type_of(slot: Slot) -> type:
+    if slot.kind in EQUIPPABLE_SLOTS:
+        return Path
+    return float if slot.slider else bool if slot.kind == "BoolSlot" else str

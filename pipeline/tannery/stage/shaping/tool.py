@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from qtpy.QtCore import QObject, Signal
@@ -13,8 +14,9 @@ from tannery.model import Array
 from tannery.project.notifications import notify
 from tannery.stage.actor import Actor
 from tannery.stage.polling import Poller
-from tannery.stage.shaping import kit, saving
+from tannery.stage.shaping import kit
 from tannery.stage.shaping.commands import Commands
+from tannery.stage.shaping.company import Company
 from tannery.stage.shaping.drafts import Drafts, obstacle
 from tannery.stage.shaping.hand import Hand
 from tannery.stage.shaping.session import Session
@@ -37,6 +39,7 @@ class ShapeMode(QObject):
     def __init__(self, window: StageWindow) -> None:
         super().__init__(window)
         self.window, self.drafts = window, Drafts(window.world)
+        self.company = Company()
         self.actor: Actor | None = None  # None while the mode is off
         self.kit: kit.Kit | None = None  # None until the actor is ready
         self.level: Level = "top"
@@ -47,7 +50,7 @@ class ShapeMode(QObject):
         self.commands = Commands(self)
         window.add_tool(self.hand)
         window.changed.connect(guarded(self._follow_world))
-        window.close_checks.append(lambda: saving.may_discard(window, self.drafts.unsaved))
+        window.close_checks.append(lambda: self.company.may_close(window, self.drafts.unsaved))
         window.closed.connect(guarded(self.leave))
 
     @property
@@ -69,7 +72,7 @@ class ShapeMode(QObject):
                 notify("info", "Click the character that you want to shape, and then choose Shape.")
             elif reason := obstacle(actor):
                 notify("info", reason)
-            else:
+            elif self.company.may_shape(actor):
                 self._begin(actor)
         finally:
             self.changed.emit()
@@ -85,17 +88,13 @@ class ShapeMode(QObject):
         self.window.viewport.redraw()
         self.changed.emit()
 
-    def edit(self, change: Callable[[Session], object]) -> None:
-        """Shows the session afterwards, whatever came of the change."""
-        if session := self.session:
-            self.hand.cancel()
-            try:
-                change(session)
-            finally:
-                self.drafts.show(session)
-                self.window.viewport.redraw()
-                self.hand.look_again()
-                self.changed.emit()
+    def edit(self, change: Callable[[Session], object], session: Session | None = None) -> None:
+        if session := session or self.session:
+            self.company.edit(session, partial(self._change, session, change))
+
+    def save(self, write: Callable[[Session], object], session: Session | None = None) -> None:
+        if session := session or self.session:
+            self.company.save(partial(self._change, session, write))
 
     def set_level(self, level: Level) -> None:
         self.level = level
@@ -156,6 +155,17 @@ class ShapeMode(QObject):
         )
         task.finished.connect(guarded(finished))
         self._preparing = task
+
+    def _change(self, session: Session, change: Callable[[Session], object]) -> None:
+        """Shows the session afterwards, whatever came of the change."""
+        self.hand.cancel()
+        try:
+            change(session)
+        finally:
+            self.drafts.show(session)
+            self.window.viewport.redraw()
+            self.hand.look_again()
+            self.changed.emit()
 
     def _begin(self, actor: Actor) -> None:
         if actor in (compared := self.window.comparison.actors):
