@@ -29,8 +29,8 @@ from tannery.ui.guarding import reporting
 from tannery.ui.tool_window import ToolWindow
 from tannery.wolfskin import Library
 
-FEATURES = ("reloading", "linking", "shaping.tool")
-_MENUS = ("File", "Edit", "View", "Character", "Animation")
+FEATURES = ("reloading", "linking", "shaping.tool", "room.feature")
+_MENUS = ("File", "Edit", "View", "Character", "Animation", "Room")
 _CAMERA_HINT = "Drag to orbit, Shift-drag to pan, scroll to zoom, F to frame."
 _PANELS = "stage.panels"
 
@@ -95,7 +95,7 @@ class StageWindow(ToolWindow):
         menu: str = "Character",
         toolbar: bool = False,
     ) -> QAction:
-        """`menu` is File, Edit, View, Character or Animation."""
+        """`menu` is File, Edit, View, Character, Animation or Room."""
         action = widgets.action(self, text, on_trigger, icon, tooltip, shortcut)
         self.menus[menu].addAction(action)
         if toolbar:
@@ -104,6 +104,12 @@ class StageWindow(ToolWindow):
 
     def add_tool(self, tool: Tool) -> None:
         self.viewport.tools.insert(0, tool)
+
+    def add_panel(self, panel: QWidget) -> None:
+        """Between the picture and the cast."""
+        self._beside.insertWidget(1, panel)
+        self._beside.setCollapsible(1, False)
+        self._beside.setSizes([theme.lines(46), theme.lines(20)])
 
     def show_hint(self, text: str = "") -> None:
         """In the status bar, until the next one. With no text, the usual hint is back."""
@@ -164,8 +170,12 @@ class StageWindow(ToolWindow):
         column.addWidget(self.comparison)
         column.addWidget(self.viewport, 1)
         column.addWidget(self.transport)
+        self._beside = QSplitter()
+        self._beside.addWidget(middle)
+        self._beside.setStretchFactor(0, 1)
+        self._beside.setCollapsible(0, False)
         self._splitter = QSplitter()
-        self._splitter.addWidget(middle)
+        self._splitter.addWidget(self._beside)
         self._splitter.addWidget(self.cast)
         self._splitter.setStretchFactor(0, 1)
         self._splitter.setCollapsible(0, False)

@@ -1,0 +1,103 @@
+"""The Stage's place in a room. The parts that show it are loaded when the first room is entered."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from qtpy.QtCore import QObject, QTimer, Signal
+from qtpy.QtWidgets import QWidget
+
+from tannery.stage.room.sections import Section, Sections
+from tannery.ui.guarding import guarded, reporting
+
+if TYPE_CHECKING:
+    from tannery.rooms.connection import Connection
+    from tannery.rooms.room import Room
+    from tannery.stage.window import StageWindow
+
+_TICK_MS = 50
+_PARTS = {"mirror": "mirroring", "editing": "editing", "walking": "walking"}
+
+
+def attach(window: StageWindow) -> RoomFeature:
+    return RoomFeature(window)
+
+
+class RoomFeature(QObject):
+    """`entered`, `ticked` and `leaving` come with the connection's lock held: be quick, and ask nothing."""
+
+    entered = Signal()
+    ticked = Signal()
+    leaving = Signal()  # `room` is still there
+    left = Signal()  # `room` is None
+
+    # What each part's `attach` gave, just before the first `entered`.
+    mirror: Any = None
+    editing: Any = None
+    walking: Any = None
+
+    def __init__(self, window: StageWindow) -> None:
+        super().__init__(window)
+        self.window = window
+        self.connection: Connection | None = None
+        self.menu = window.menus["Room"]
+        self.sections = Sections()
+        # Each may ask about unsaved work, and keeps the user in the room with False.
+        self.leave_checks: list[Callable[[], bool]] = []
+        self.timer = QTimer(self)
+        self.timer.setInterval(_TICK_MS)
+        self.timer.timeout.connect(guarded(self.tick))
+        self._has_parts = False
+        window.add_panel(self.sections)
+        window.close_checks.append(self.may_leave)
+        window.closed.connect(guarded(self.leave))
+
+    @property
+    def room(self) -> Room | None:
+        return self.connection.room if self.connection else None
+
+    def add_section(self, title: str, widget: QWidget) -> Section:
+        """To the room's panel. Hide the section while it has nothing to say."""
+        return self.sections.add(title, widget)
+
+    def enter(self, connection: Connection) -> None:
+        self.leave()
+        self._attach_parts()
+        self.connection = connection
+        self.sections.show()
+        with connection.lock:
+            self.entered.emit()
+        self.timer.start()
+        self.tick()
+
+    def tick(self) -> None:
+        if connection := self.connection:
+            with connection.lock:
+                self.ticked.emit()
+
+    def may_leave(self) -> bool:
+        return not self.connection or all(check() for check in self.leave_checks)
+
+    def leave(self) -> None:
+        """With no question asked."""
+        if not (connection := self.connection):
+            return
+        self.timer.stop()
+        with connection.lock:
+            self.leaving.emit()
+        self.connection = None
+        self.sections.hide()
+        self.left.emit()
+        connection.leave()
+
+    def _attach_parts(self) -> None:
+        if self._has_parts:
+            return
+        self._has_parts = True
+        for name, module in _PARTS.items():
+            with reporting():
+                if importlib.util.find_spec(path := f"tannery.stage.room.{module}"):
+                    setattr(self, name, importlib.import_module(path).attach(self))
