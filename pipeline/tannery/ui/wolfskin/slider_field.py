@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from qtpy.QtCore import Qt, Signal
+from qtpy.QtCore import QEvent, QPointF, Qt, Signal
 from qtpy.QtGui import QMouseEvent, QWheelEvent
 from qtpy.QtWidgets import QAbstractSpinBox, QSlider, QStyle, QStyleOptionSlider, QWidget
 
@@ -73,6 +73,15 @@ class SliderField(QWidget):
             self.track.setValue(round((value - self._low) / (self._high - self._low or 1) * _STEPS))
             self.track.blockSignals(False)
             self._show_number(value)
+
+    def give_up(self) -> None:
+        """Ends a drag without entering it. The mouse no longer has the handle."""
+        self._dragged_to = None
+        nowhere, none = QPointF(-1, -1), Qt.MouseButton.NoButton
+        kind, held = QEvent.Type.MouseButtonRelease, Qt.KeyboardModifier.NoModifier
+        self.track.mouseReleaseEvent(
+            QMouseEvent(kind, nowhere, nowhere, Qt.MouseButton.LeftButton, none, held)
+        )
 
     def _show_number(self, value: float) -> None:
         self.number.blockSignals(True)
