@@ -261,11 +261,12 @@ def test_a_maya_that_is_too_old_starts_undisturbed(artist, cli, monkeypatch):
     assert started == [(3, 10, 8)]
 
 
-def test_only_the_worker_gets_materialx_and_qt(cli, fetched):
+def test_only_the_worker_gets_materialx_qt_and_what_rooms_need(cli, fetched):
     cli(*HERE)
     for_maya, for_worker = (" ".join(needed) for _, _, needed in fetched)
     assert all(name in for_maya for name in ("scipy", "qtpy", "fonticon"))
-    assert all(name in for_worker and name not in for_maya for name in ("materialx", "PySide6"))
+    only_outside = ("materialx", "PySide6", "pyzmq", "msgspec", "psutil")
+    assert all(name in for_worker and name not in for_maya for name in only_outside)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links need a privilege there")

@@ -13,11 +13,9 @@ from packaging.version import InvalidVersion, Version
 from tannery.errors import TanneryError
 from tannery_install import system_packages
 from tannery_install.hosts.platforms import this_platform
-from tannery_install.hosts.requirements import module_of, requirements
+from tannery_install.hosts.requirements import NOT_USED_IN_HOSTS, module_of, requirements
 
 Severity = Literal["ok", "warning", "error"]
-# Only `tannery check` uses it, and that runs outside the hosts.
-_NOT_USED_IN_HOSTS = ("materialx",)
 QT = "PySide6.QtWidgets"
 
 
@@ -43,7 +41,7 @@ def module_findings(
     """`places` are our folder and the host's own. A worker has none: all of it is its own."""
     for requirement in requirements(facts["python"], this_platform()):
         name, module = requirement.name, facts["modules"].get(module_of(requirement))
-        if module is None or (places and name in _NOT_USED_IN_HOSTS):
+        if module is None or (places and name in NOT_USED_IN_HOSTS):
             continue
         # It is there. Qt has a finding of its own, and a host's may load only inside that host.
         if module.get("error", "").startswith("QtBindingsNotFoundError"):

@@ -11,7 +11,7 @@ from tannery_install.hosts import worker_python
 from tannery_install.hosts.own_code import own_code
 from tannery_install.hosts.packages import Fetcher, distributions_in, meshoptimizer_builder, precompile
 from tannery_install.hosts.platforms import Platform
-from tannery_install.hosts.requirements import to_fetch, without_materialx
+from tannery_install.hosts.requirements import for_a_host, to_fetch
 from tannery_install.hosts.store import Receipt, Store, make_runnable, part_name
 from tannery_install.lod_extra import STAND_IN
 
@@ -50,7 +50,7 @@ class PartMaker:
     def _packages(self, host: str, python: str) -> str:
         # Maya and 3ds Max have a Qt of their own, and a second one would crash them.
         extras = ["ui"] if host == "blender" else []
-        needed = without_materialx(to_fetch(python, self.platform, *extras))
+        needed = for_a_host(to_fetch(python, self.platform, *extras))
         builder = meshoptimizer_builder(python, self.platform)
         name = self._name(f"packages-{python}", needed, python, builder)
 

@@ -21,6 +21,8 @@ else:
 # Compiled add-ons of hosts on these Pythons expect numpy 1, as bpy 4.5 does.
 _FOR_NUMPY_1 = ("numpy<2", "scipy<1.16")
 _NUMPY_1_PYTHONS = ("3.10", "3.11")
+# Only `tannery check` and rooms use these, outside the hosts, whose plug-ins may bring their own.
+NOT_USED_IN_HOSTS = ("materialx", "msgspec", "psutil", "pyzmq")
 # Compiled halves, so that importing them shows a package that was built for something else.
 _MODULES = {
     "fonticon-materialdesignicons7": "fonticon_mdi7",
@@ -29,6 +31,7 @@ _MODULES = {
     "pillow": "PIL.Image",
     "pyside6-essentials": "PySide6.QtWidgets",
     "python-sat": "pysat.solvers",
+    "pyzmq": "zmq",
     "scipy": "scipy.spatial",
 }
 
@@ -60,9 +63,8 @@ def to_fetch(python: str, platform: Platform, *extras: str) -> list[str]:
     return [*needed, *(_FOR_NUMPY_1 if python in _NUMPY_1_PYTHONS else ())]
 
 
-def without_materialx(needed: list[str]) -> list[str]:
-    """Hosts' plug-ins may append their own to the path after ours. Only `tannery check` uses it."""
-    return [line for line in needed if Requirement(line).name.lower() != "materialx"]
+def for_a_host(needed: list[str]) -> list[str]:
+    return [line for line in needed if Requirement(line).name.lower() not in NOT_USED_IN_HOSTS]
 
 
 def applying(declared: Iterable[str], python: str, platform: Platform, extra: str = "") -> list[Requirement]:
