@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from qtpy import QT5
@@ -22,8 +22,10 @@ class Program(QObject):
 
     ended = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, prepare: Callable[[StageWindow], None] | None = None) -> None:
+        """`prepare` gets the first window, before it is shown."""
         super().__init__()
+        self._prepare = prepare
         self.window: StageWindow | None = None
         self._files: Sequence[Path] = ()
 
@@ -72,6 +74,15 @@ class Program(QObject):
         # So that it is asked about unsaved work before another project opens.
         tool_window.open_windows[window.name] = window
         window.closed.connect(self._closed)
+        prepare, self._prepare = self._prepare, None
+        try:
+            if prepare:
+                prepare(window)
+        except BaseException:
+            self.window = None
+            window.shut()
+            self.ended.emit()
+            raise
         window.show()
         window.open(*self._files)
         self._files = ()
@@ -82,7 +93,7 @@ class Program(QObject):
             self.ended.emit()
 
 
-def run(files: Sequence[Path] = ()) -> None:
+def run(files: Sequence[Path] = (), prepare: Callable[[StageWindow], None] | None = None) -> None:
     # Qt 5 is blurred on fine screens without it.
     if QT5:
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_EnableHighDpiScaling)
@@ -91,7 +102,7 @@ def run(files: Sequence[Path] = ()) -> None:
     # Python's own handler would wait for Qt's loop to end.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     QApplication.setQuitOnLastWindowClosed(False)
-    program = Program()
+    program = Program(prepare)
     program.ended.connect(QApplication.exit)
     if program.begin(files, Path.cwd()):
         QApplication.exec_()  # type: ignore[call-arg]
