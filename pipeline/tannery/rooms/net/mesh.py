@@ -1,0 +1,236 @@
+"""Who is in the room: joining, introductions, noticing that a peer has gone, and finding it again."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Protocol
+
+from tannery.errors import TanneryError
+from tannery.rooms.net import packets
+from tannery.rooms.net.channel import Channel
+from tannery.rooms.net.link import Link
+from tannery.rooms.net.packets import Card, CaughtUp, Hello, Message, Packet, Roster
+from tannery.rooms.net.post import Post
+from tannery.rooms.net.post import Transport as Transport
+from tannery.rooms.net.timing import NetworkClock, Timing
+from tannery.rooms.net.values import MalformedError
+
+MAX_PEERS = 8
+_MAX_REMEMBERED = 64
+
+
+class Listener(Protocol):
+    def link_opened(self, link: Link) -> None:
+        """Sends it all that we know."""
+
+    def link_connected(self, link: Link) -> None: ...
+
+    def link_closed(self, link: Link, was_connected: bool) -> None: ...
+
+    def link_acknowledged(self, link: Link) -> None: ...
+
+    def deliver(self, link: Link, message: Message, is_early: bool) -> bool:
+        """False puts an early message off until its turn."""
+
+
+class Mesh:
+    def __init__(
+        self, card: Card, transport: Transport, clock: NetworkClock, timing: Timing, listener: Listener
+    ) -> None:
+        self.me, self.card = card.id, card
+        self.links: dict[int, Link] = {}
+        self.peers: dict[int, Card] = {}  # the connected ones
+        self.post = Post(card.id, transport, self.links, clock, timing)
+        self.is_joined = False
+        self.failure: TanneryError | None = None
+        self.refused = 0  # packets and messages
+        self._transport, self._clock, self._timing, self._listener = transport, clock, timing, listener
+        self._doors: Sequence[str] = ()
+        self._knocked_at, self._join_by = -math.inf, math.inf
+        self._roster: list[Card] = []
+
+    @property
+    def open_links(self) -> list[Link]:
+        return [link for link in self.links.values() if link.channel]
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether we are connected to everyone whom we have heard of, or have given them up."""
+        links, now = self.links.values(), self._clock.local()
+        return self.is_joined and not any(
+            link.channel or (now < link.expected_until and any(link.peer in by.neighbours for by in links))
+            for link in links
+            if not link.is_connected
+        )
+
+    def join(self, addresses: Sequence[str]) -> None:
+        self._doors, self._join_by = addresses, self._clock.local() + self._timing.join_timeout
+
+    def send(
+        self, link: Link, message: Message, label: str, *, ordered: bool = True, urgent: bool = False
+    ) -> None:
+        if link.channel:
+            link.channel.post(packets.encode(message), label, ordered, urgent)
+
+    def receive(self) -> None:
+        for route, data in self._transport.receive():
+            try:
+                if not 0 < len(data) <= packets.MAX_PACKET_BYTES:
+                    raise MalformedError("a packet's size")
+                if data[0] == packets.VERSION:
+                    self._hear(route, packets.PACKETS.decode(data[1:]))
+                else:
+                    self._hear_other_version(route, data)
+            except MalformedError:
+                self.refused += 1
+        now = self._clock.local()
+        for link in self.links.values():
+            if channel := link.channel:
+                # One who speaks but never acknowledges cannot hear us.
+                since = min(link.heard_at, math.inf if channel.waits_since is None else channel.waits_since)
+                if now - since > self._timing.timeout:
+                    link.generation += 1
+                    self._close(link)
+
+    def transmit(self) -> None:
+        now = self._clock.local()
+        roster = [link.card for link in self.open_links if self.post.hears_directly(link)]
+        if roster != self._roster:
+            self._roster = roster
+            for link in self.open_links:
+                self.send(link, Roster(roster), "session")
+        if not (self.is_joined or self.open_links):
+            self._knock(now)
+        for link in self.links.values():
+            is_sought = self.is_joined and not link.has_left and now - link.wanted_at < self._timing.search
+            if link.channel or is_sought:
+                self.post.send_due(link)
+
+    def say_goodbye(self) -> None:
+        """Nothing acknowledges it, so it is said twice. Whoever misses both finds out by the silence."""
+        for link in self.open_links * 2:
+            self.post.send(link, flags=packets.LEAVING)
+
+    def _knock(self, now: float) -> None:
+        if now > self._join_by:
+            self._fail("nobody in the room answers", "Ask someone who is in it for a new invite.")
+        elif now - self._knocked_at >= self._timing.heartbeat / 2:
+            self._knocked_at = now
+            for address in self._doors:
+                self.post.knock(address)
+
+    def _fail(self, cause: str, fix: str) -> None:
+        if not (self.is_joined or self.open_links or self.failure):
+            self.failure = TanneryError(cause, fix=fix)
+
+    def _hear_other_version(self, route: str, data: bytes) -> None:
+        if len(data) > 1:
+            self.post.tell_version(route)
+        elif data[0] > packets.VERSION:
+            self._fail("the room is run by a newer Tannery", "Update yours to join it.")
+        else:
+            self._fail("the room is run by an older Tannery", "Ask those in it to update.")
+        raise MalformedError("a packet's version")
+
+    def _hear(self, route: str, packet: Packet) -> None:
+        if packet.sender == self.me:
+            return
+        if packet.to not in (self.me, packets.ANYONE):
+            self.post.relay(packet)
+        elif packet.flags & packets.FULL:
+            self._fail(f"the room is full, with {MAX_PEERS} people", "Try again when someone has left.")
+        elif self._admits(route, packet) and not (link := self._link_to(packet.sender)).has_left:
+            self._hear_on(link, route, packet)
+
+    def _admits(self, route: str, packet: Packet) -> bool:
+        others = [link.peer for link in self.open_links]
+        if packet.sender in others:
+            return True
+        if packet.to != packets.ANYONE:
+            return len(others) < packets.MAX_LINKS
+        if len(others) + 1 >= MAX_PEERS:
+            self.post.signal(route, packet.sender, packets.FULL)
+            return False
+        return self.is_joined
+
+    def _hear_on(self, link: Link, route: str, packet: Packet) -> None:
+        now = self._clock.local()
+        if not packet.flags & packets.RELAYED:
+            link.route, link.heard_directly_at = route, now
+        if packet.flags & packets.LEAVING:
+            link.has_left = True
+            self._close(link)
+            return
+        if packet.generation < link.generation:
+            # It has yet to learn that we gave it up, which our next packet tells it.
+            link.wanted_at = now
+            self.post.send_due(link)
+            return
+        if packet.generation > link.generation:
+            link.generation = packet.generation
+            self._close(link)
+        link.hears_me = not packet.flags & packets.DEAF
+        link.measure(packet, now)
+        self._clock.hear(packet.time, link.latency)
+        channel = link.channel or self._open(link)
+        channel.hear_ack(packet.ack, now)
+        self._listener.link_acknowledged(link)
+        for frame in packet.frames:
+            channel.hear(frame, now, partial(self._deliver, link))
+
+    def _deliver(self, link: Link, data: bytes, is_early: bool) -> bool:
+        try:
+            message = packets.MESSAGES.decode(data)
+            if is_early and not isinstance(message, packets.Request | packets.Broadcast):
+                return False
+            if isinstance(message, Hello):
+                link.card = Card(link.peer, message.card.name, message.card.address)
+            elif isinstance(message, Roster):
+                self._meet(link, message.cards)
+            elif not isinstance(message, CaughtUp):
+                return self._listener.deliver(link, message, is_early)
+            elif not link.is_connected:
+                link.is_connected = self.is_joined = True
+                self.peers[link.peer] = link.card
+                self._listener.link_connected(link)
+        except MalformedError:
+            self.refused += 1
+        return True
+
+    def _meet(self, introducer: Link, cards: Sequence[Card]) -> None:
+        now = self._clock.local()
+        for card in cards:
+            if card.id != self.me and card.id not in introducer.neighbours:
+                link = self._link_to(card.id)
+                if not (link.channel or link.has_left):
+                    link.wanted_at, link.expected_until = now, now + self._timing.timeout
+            # A newcomer is listed before its card is known.
+            if (known := self.links.get(card.id)) and not known.card.address:
+                known.card = card if card.address else known.card
+        introducer.neighbours = {card.id for card in cards}
+
+    def _link_to(self, peer: int) -> Link:
+        if peer not in self.links:
+            closed = [link for link in self.links.values() if not link.channel]
+            if len(closed) >= _MAX_REMEMBERED:
+                del self.links[min(closed, key=lambda link: link.wanted_at).peer]
+            self.links[peer] = Link(peer, self._clock.local())
+        return self.links[peer]
+
+    def _open(self, link: Link) -> Channel:
+        link.channel = channel = Channel()
+        self.send(link, Hello(self.card), "session", urgent=True)
+        self.send(link, Roster(self._roster), "session")
+        self._listener.link_opened(link)
+        self.send(link, CaughtUp(), "session")
+        return channel
+
+    def _close(self, link: Link) -> None:
+        if link.channel:
+            was_connected = link.is_connected
+            link.close(self._clock.local())
+            link.expected_until = -math.inf
+            self.peers.pop(link.peer, None)
+            self._listener.link_closed(link, was_connected)
