@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -48,7 +49,11 @@ class _Footfall:
 @functools.cache
 def generated_take() -> Motion:
     """Along +Z. Each gait comes twice, from standing to standing, and is led by each foot in turn."""
-    bouts = _bouts()
+    return take_of((_SHUFFLE, _ONE_STEP, _WALK, _RUN))
+
+
+def take_of(gaits: Sequence[_Steps], leads: Sequence[int] = (1, -1)) -> Motion:
+    bouts = _bouts(gaits, leads)
     falls = [fall for bout in bouts for fall in bout]
     times = np.arange(round((falls[-1].lands + _STANDING_SECONDS) * FPS)) / FPS
     motion = replace(Motion.at_rest(actor_skeleton(), len(times), FPS), name="Generated gait")
@@ -71,10 +76,10 @@ def generated_take() -> Motion:
     return with_flat_toes(plant_feet(motion, body, feet), body, lifts)
 
 
-def _bouts() -> list[list[_Footfall]]:
+def _bouts(gaits: Sequence[_Steps], leads: Sequence[int]) -> list[list[_Footfall]]:
     bouts, time, place = [], 0.0, 0.0
-    for steps in (_SHUFFLE, _ONE_STEP, _WALK, _RUN):
-        for lead in (1, -1):
+    for steps in gaits:
+        for lead in leads:
             time, before, bout = time + _STANDING_SECONDS, 0.0, []
             for number, (metres, seconds, run) in enumerate(steps):
                 time, place = time + seconds, place + metres
