@@ -102,7 +102,7 @@ class Cast:
 
     def key_of(self, client: str) -> int:
         """That its entity has, had or will have."""
-        return self.session.key_of(CHARACTER, client)
+        return self.session.key_for(CHARACTER, client)
 
     def remove(self, entity: Entity) -> None:
         """For everyone, whoever its master is."""
@@ -111,7 +111,7 @@ class Cast:
             obj.destroy()
 
     def resolve(self, handle: Handle) -> Bearing:
-        return Bearing(handle, self.entities.get, self.session.was_removed)
+        return Bearing(handle, self.entities.get, self.session.was_destroyed)
 
     def dump(self) -> list[dict[str, object]]:
         return [
@@ -152,7 +152,7 @@ class Cast:
     def _adopt(self, request: Request, client: str) -> bool:
         """Whether another peer's request has settled this one."""
         key = self.key_of(client)
-        if self.session.was_removed(key):
+        if self.session.was_destroyed(key):
             request.cancel()
         elif entity := self.entities.get(key):
             self._finish(request, entity)

@@ -167,7 +167,7 @@ class Stations:
     def _changed(self, obj: NetObject, field: object, row: object) -> None:
         if field is ASKS:
             self._asked = True
-        elif isinstance(row, int) and (state := obj.rows(STATES).get(row)):
+        elif isinstance(row, int) and (state := obj.row(STATES, row)):
             self._learn(row, state)
 
     def _learn(self, row: int, state: State) -> None:
@@ -196,7 +196,7 @@ class Stations:
         """A wish stands until its request is settled. One that is cancelled in time is cancelled everywhere."""
         self._asked = False
         for row, request in list(self._leaving.items()):
-            if not request.is_pending and self._own and row in self._own.rows(ASKS):
+            if not request.is_pending and self._own and self._own.row(ASKS, row):
                 self._own.put(ASKS, row, None)
         wishes = {row for obj in self._session.objects(CROWD_LIFE) for row in obj.rows(ASKS)}
         for row, request in list(self._leaving.items()):
@@ -249,7 +249,7 @@ class Stations:
             if (token := self._tokens.get(row)) and token.is_held:
                 station, released, lost = crowd.layout.stations[index], 0, 0
                 for seat in range(station.size):
-                    if session.was_removed(self._cast.key_of(crowd.client(station.first + seat))):
+                    if session.was_destroyed(self._cast.key_of(crowd.client(station.first + seat))):
                         lost |= 1 << seat
                     elif not crowd.present[station.first + seat]:
                         released |= 1 << seat
@@ -257,7 +257,7 @@ class Stations:
                 self._write(row, crowd.states[index])
 
     def _write(self, row: int, state: State | None) -> None:
-        if self._mine().rows(STATES).get(row) != state:
+        if self._mine().row(STATES, row) != state:
             self._mine().put(STATES, row, state)
 
     def _tidy(self) -> None:
