@@ -2,7 +2,7 @@
 
 from tannery.rooms.behaviour.director import Behaviour
 from tannery.rooms.behaviour.intentions import Intentions
-from tannery.rooms.behaviour.local_replica import LocalReplica
+from tannery.rooms.behaviour.local_replica import LocalReplica, solo
 from tannery.rooms.behaviour.messages import CHANNELS, CHARACTER, KINDS
 from tannery.rooms.behaviour.states import Going, Holding, Looking, Playing
 from tannery.rooms.behaviour.walker import Walker
@@ -19,4 +19,5 @@ __all__ = [
     "Looking",
     "Playing",
     "Walker",
+    "solo",
 ]

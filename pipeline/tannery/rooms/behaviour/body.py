@@ -102,7 +102,9 @@ def between(before: Body, after: Body, share: float) -> Sample:
 def packed(body: Body) -> Stride:
     way = None if body.way is None else milliradians(body.way)
     place = millimetres(body.x), millimetres(body.z), milliradians(body.heading)
-    return Stride(body.tick, int(body.state), body.age, *place, round(body.speed * 1000), way, body.is_running)
+    return Stride(
+        body.tick, int(body.state), body.age, *place, round(body.speed * 1000), way, body.is_running
+    )
 
 
 def unpacked(stride: Stride) -> Body:

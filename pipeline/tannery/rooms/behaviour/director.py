@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +12,7 @@ from tannery.rooms.behaviour.messages import CHARACTER
 from tannery.rooms.behaviour.states import Active, Looking
 from tannery.rooms.net import Cookie, NetObject, Session
 
+_PATIENCE = 1.0
 _GRACE = 5.0  # seconds in which word of a new target may still be on its way
 
 
@@ -24,6 +26,7 @@ class Behaviour:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.is_ready: Callable[[Intentions, Active], bool] = lambda intentions, state: True
+        self.is_talking = False  # whether an order has been given since the last update
         self._all: dict[int, Intentions] = {}
         self._awake: dict[int, Intentions] = {}
         session.watch(CHARACTER, on_discovered=self._touch, on_changed=self._touch, on_removed=self._forget)
@@ -68,9 +71,15 @@ class Behaviour:
             intentions.walking.walker.give_up()
 
     def _update(self) -> None:
+        now, mine = self.session.now, []
         for key, intentions in list(self._awake.items()):
             intentions.refresh()
-            if intentions.obj.is_master:
-                intentions.conclude()
             if not intentions.needs_updates:
                 self._awake.pop(key, None)
+            elif intentions.obj.is_master:
+                mine.append(intentions)
+        # Everyone knows when an order ends, so word of it can wait for a packet that goes out anyway.
+        is_due = self.is_talking or any(each.end + _PATIENCE <= now for each in mine)
+        for intentions in mine:
+            intentions.conclude(now if is_due else -math.inf)
+        self.is_talking = False

@@ -16,6 +16,7 @@ from tannery.rooms.behaviour.messages import (
     LOOK_AT,
     NAVIGATION,
     REST,
+    SLOTS,
     Go,
     Hold,
     Look,
@@ -27,7 +28,7 @@ from tannery.rooms.behaviour.messages import (
 from tannery.rooms.behaviour.states import Active, Going, Holding, Looking, Playing, state_of
 from tannery.rooms.behaviour.walker import Walker
 from tannery.rooms.behaviour.walking import Walking
-from tannery.rooms.net import NetObject, PeerId
+from tannery.rooms.net import NetObject, PeerId, Session
 
 if TYPE_CHECKING:
     from tannery.rooms.behaviour.director import Behaviour
@@ -70,6 +71,10 @@ class Intentions:
     def is_walked(self) -> bool:
         """By anyone's keys. Then `stride` tells how."""
         return self.walking.is_shown
+
+    @property
+    def session(self) -> Session:
+        return self._session
 
     @property
     def needs_updates(self) -> bool:
@@ -136,7 +141,9 @@ class Intentions:
         """`asset` is relative to the project."""
         order = Hold(self._at, asset.replace("\\", "/"), _name(joint, "joint"))
         if len(asset) > messages.LONGEST_PATH or not state_of(order, HOLD):
-            raise TanneryError(f"'{asset}' cannot be held", fix="Choose an asset or a DNA inside the project.")
+            raise TanneryError(
+                f"'{asset}' cannot be held", fix="Choose an asset or a DNA inside the project."
+            )
         self.order(HOLD, order)
 
     def stop(self, channel: str) -> None:
@@ -156,15 +163,16 @@ class Intentions:
 
     def order(self, channel: str, order: Go | Play | Look | Hold | None) -> None:
         if order:
-            self.obj.call(messages.CALLS[channel], order, persist=channel)
-        elif self.obj.persisted(channel):
-            self.obj.unpersist(channel)
+            self.obj.call(messages.CALLS[channel], order, persist=SLOTS[channel])
+        else:
+            self.obj.unpersist(SLOTS[channel])
+        self._behaviour.is_talking |= order is not None
         self._behaviour.wake(self)
 
     def refresh(self) -> None:
         """Takes up what has been persisted and unpersisted, and tries again what it was not ready for."""
         for channel in CHANNELS:
-            cookie = self.obj.persisted(channel)
+            cookie = self.obj.persisted(SLOTS[channel])
             order = cookie.args if cookie else None
             if order != self._orders.get(channel):
                 self._change(channel, order)
@@ -176,9 +184,15 @@ class Intentions:
             self._seen = seen
             self.revision += 1
 
-    def conclude(self) -> None:
-        """The master returns to idle whatever is done."""
-        now = self._session.now
+    @property
+    def end(self) -> float:
+        """When the first of its states is done."""
+        return min(
+            (state.end for state in (*self._states.values(), *self.pending.values())), default=math.inf
+        )
+
+    def conclude(self, now: float) -> None:
+        """The master returns to idle whatever is done by then."""
         for channel in list(self._orders):
             state = self._states.get(channel) or self.pending.get(channel)
             if isinstance(state, Going) and now >= state.end:

@@ -9,18 +9,19 @@ from msgspec import Meta, Struct
 
 from tannery.errors import TanneryError
 from tannery.rooms.net import Kind
+from tannery.rooms.net.values import Key, Milliseconds, PeerId
 
 FURTHEST = 10_000.0  # metres from the origin
 LONGEST_NAME, LONGEST_PATH = 120, 240
 CHANNELS = NAVIGATION, ANIMATION, LOOK_AT, HOLD = "navigation", "animation", "look_at", "hold"
-WALKING = "walking"
+# What each is persisted under. The name travels with every order and again with its end, so it is short.
+SLOTS = {NAVIGATION: "n", ANIMATION: "a", LOOK_AT: "l", HOLD: "h"}
+WALKING = "w"
 
 _Length = Annotated[int, Meta(ge=-10_000_000, le=10_000_000)]
 _Angle = Annotated[int, Meta(ge=-3142, le=3142)]
 _Speed = Annotated[int, Meta(ge=0, le=10_000)]
-_Time = Annotated[int, Meta(ge=0, le=2**48)]
 _Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
-_Id = Annotated[int, Meta(ge=0)]
 
 
 class Rest(Struct, array_like=True, frozen=True):
@@ -32,7 +33,7 @@ class Rest(Struct, array_like=True, frozen=True):
 
 
 class Go(Struct, array_like=True, frozen=True):
-    at: _Time
+    at: Milliseconds
     x: _Length
     z: _Length
     heading: _Angle
@@ -42,21 +43,21 @@ class Go(Struct, array_like=True, frozen=True):
 
 
 class Play(Struct, array_like=True, frozen=True):
-    at: _Time
+    at: Milliseconds
     clip: _Name
     loop: bool
-    length: _Time  # 0 if it is not known
+    length: Milliseconds  # 0 if it is not known
 
 
 class Look(Struct, array_like=True, frozen=True):
-    at: _Time
+    at: Milliseconds
     point: tuple[_Length, _Length, _Length] | None = None
-    key: _Id | None = None
-    peer: _Id | None = None
+    key: Key | None = None
+    peer: PeerId | None = None
 
 
 class Hold(Struct, array_like=True, frozen=True):
-    at: _Time
+    at: Milliseconds
     asset: Annotated[str, Meta(min_length=1, max_length=LONGEST_PATH)]
     joint: _Name
 
@@ -64,7 +65,7 @@ class Hold(Struct, array_like=True, frozen=True):
 class Stride(Struct, array_like=True, frozen=True):
     """A walked character on one tick: a change of state, a final decision or a correction."""
 
-    tick: _Time
+    tick: Milliseconds
     state: Annotated[int, Meta(ge=0, le=5)]
     age: Annotated[int, Meta(ge=0, le=127)]  # ticks in that state
     x: _Length

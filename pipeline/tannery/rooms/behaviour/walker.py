@@ -6,7 +6,7 @@ import math
 
 from tannery.rooms.behaviour import messages
 from tannery.rooms.behaviour.body import TICK, Body, Sample, State, between, packed, stepped, unpacked
-from tannery.rooms.behaviour.messages import NAVIGATION, REST, STRIDE, WALKING, Rest
+from tannery.rooms.behaviour.messages import REST, STRIDE, WALKING, Rest
 from tannery.rooms.behaviour.playout import SILENT_TICKS, played_on
 from tannery.rooms.net import NetObject, Session
 
@@ -79,20 +79,20 @@ class Walker:
         state = State.WALK if speed else State.IDLE
         self._before = self._body = Body(int(self._session.now / TICK), x, z, heading, speed, state)
         self._tell()
-        if self._obj.persisted(NAVIGATION):
-            self._obj.unpersist(NAVIGATION)
 
     def sample(self, now: float) -> Sample:
         self.update()
         return between(self._before, self._body, min(max(now / TICK - self._body.tick, 0), 1))
 
     def update(self) -> None:
-        if not self.is_over and self._token.is_lost:
-            self.was_refused = True
+        if self._token.is_lost or (self.is_walking and not self._token.is_held):
+            self.was_refused = self._token.is_lost
             self.give_up()
         if not self.is_walking:
             return
-        if not self._obj.is_master:
+        cookie = self._obj.persisted(WALKING)
+        if not (self._obj.is_master and cookie and cookie.caller == self._session.me):
+            # The other side of a partition took us for gone.
             self._obj.take()
             self._tell()
         tick = int(self._session.now / TICK)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tannery.rooms.behaviour.body import TICK, Sample, packed, unpacked
-from tannery.rooms.behaviour.messages import NAVIGATION, REST, STRIDE, WALKING, Stride
+from tannery.rooms.behaviour.messages import NAVIGATION, REST, SLOTS, STRIDE, WALKING, Stride
 from tannery.rooms.behaviour.playout import SILENT_TICKS, Playout, played_on
 from tannery.rooms.behaviour.walker import Walker, rest_of, token_name
 from tannery.rooms.net import NetObject, PeerId, Session
@@ -71,9 +71,8 @@ class Walking:
             walker.update()
             self.walker = None if walker.is_over else walker
         if self._is_mine:
-            if self._obj.persisted(NAVIGATION):
-                # It was given before word of the walk had come.
-                self._obj.unpersist(NAVIGATION)
+            # A walk ends any run, even one that was ordered before word of the walk had come.
+            self._obj.unpersist(SLOTS[NAVIGATION])
             return
         if (stride := self.stride) and self._obj.is_master and self.person is None:
             self._halt(stride)
