@@ -95,6 +95,9 @@ class View:
         """(..., 2) pixels of points (..., 3) in the world."""
         return self.camera.project(np.asarray(points, np.float64))
 
+    def shows(self, actor: Actor) -> bool:
+        return not self._is_in_the_way(actor)
+
     def _shown(self) -> dict[Actor, list[Level]]:
         return {actor: self.levels(actor) for actor in self.world.actors if not self._is_in_the_way(actor)}
 

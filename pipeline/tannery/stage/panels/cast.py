@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from qtpy.QtCore import QSignalBlocker, Qt
+from qtpy.QtGui import QColor, QIcon
 from qtpy.QtWidgets import (
     QAbstractItemView,
     QHBoxLayout,
@@ -30,6 +31,14 @@ if TYPE_CHECKING:
     from tannery.stage.window import StageWindow
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LONGEST_BADGE = 16
+
+
+class Badge(NamedTuple):
+    icon: str
+    color: QColor
+    text: str
+    tooltip: str
 
 
 class CastPanel(QSplitter):
@@ -38,7 +47,9 @@ class CastPanel(QSplitter):
         self._window = window
         self._listed: list[Actor] = []
         self._levels: list[Level] | None = None
-        self.actors = _table(["Name"], "Click to select, and double-click to frame")
+        self.actors = _table(["Name", ""], "Click to select, and double-click to frame")
+        self.actors.setColumnHidden(1, True)
+        self._badges: Mapping[Path, Badge] = {}
         self.actors.setHeaderHidden(True)
         self.actors.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.actors.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -59,6 +70,17 @@ class CastPanel(QSplitter):
         for actor, row in zip(self._listed, tables.rows(self.actors), strict=True):
             row.setText(0, f"{actor.name} *" if actor.source in files else actor.name)
 
+    def show_badges(self, badges: Mapping[Path, Badge]) -> None:
+        """Beside the names of these files' actors."""
+        self._badges = badges
+        self.actors.setColumnHidden(1, not badges)
+        icons = {path: theme.icon(badge.icon, badge.color) for path, badge in badges.items()}
+        for actor, row in zip(self._listed, tables.rows(self.actors), strict=True):
+            badge = badges.get(actor.source)
+            row.setIcon(1, icons.get(actor.source, QIcon()))
+            row.setText(1, badge.text[:_LONGEST_BADGE] if badge else "")
+            row.setToolTip(1, widgets.tip(badge.tooltip) if badge else "")
+
     def _select(self) -> None:
         rows = sorted(index.row() for index in self.actors.selectionModel().selectedRows())
         self._window.world.selection = [self._listed[row] for row in rows]
@@ -73,6 +95,8 @@ class CastPanel(QSplitter):
                 row = tables.add_row(self.actors, [actor.name])
                 row.setIcon(0, icons[bool(actor.solution)])
                 row.setToolTip(0, widgets.tip(wording.short(actor.source)))
+            if self._badges:
+                self.show_badges(self._badges)
         selection = world.selection
         for actor, row in zip(self._listed, tables.rows(self.actors), strict=True):
             if row.isSelected() != (actor in selection):
