@@ -11,7 +11,6 @@ import numpy as np
 from tannery.model import Array
 from tannery.wolfskin.dice import Dice
 
-MAX_SEATS = 8
 WALKING_SPEED = 1.2  # metres a second
 CELL = 7.0  # metres of ground that a station likes to have each way
 SEEDS = 1 << 31
@@ -36,6 +35,7 @@ class Activity(IntEnum):
 
 
 _ODDS = (4, 2, 3, 1)
+# At most 8, since a state has a byte for its seats.
 _SIZES = {Routine.TALKING: (4, 7), Routine.QUEUE: (5, 7), Routine.LOOP: (5, 8), Routine.WATCHING: (2, 4)}
 
 
@@ -111,7 +111,7 @@ class Layout:
         headings = (self._heading + facing + math.pi) % math.tau - math.pi
         return places, headings, np.where(busy, activity, Activity.STANDING).astype(np.int8)
 
-    # Each routine gives side, ahead, facing and activity about its station, and ends where its next round starts.
+    # Each routine gives side, ahead, facing and activity. A round ends where the next starts.
 
     def _talk(self, seat: Array, size: Array, turn: Array, time: Array, whole: Array) -> list[Array]:
         angle, radius = math.tau * seat / size, 0.45 + 0.11 * size

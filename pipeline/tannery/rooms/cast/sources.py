@@ -35,6 +35,6 @@ def checked(path: str, seed: int | None) -> Source:
     if not is_sound(source):
         raise TanneryError(
             f"'{path}' cannot be shown in a room",
-            fix=f"Choose an asset, item, DNA or list in the project, with a path of up to {LONGEST_PATH} letters.",
+            fix=f"Choose an asset, DNA or list in the project, with a path of up to {LONGEST_PATH} letters.",
         )
     return source

@@ -33,7 +33,7 @@ class _Election:
 
 
 class Cast:
-    """`entities` has every entity that is known, by key. Only the `discovered` ones are in this peer's world."""
+    """`entities` has all that are known, by key. Only the `discovered` are in this peer's world."""
 
     def __init__(self, session: Session, cameras: Cameras = dict, behaviour: Behaviour | None = None) -> None:
         self.session, self._cameras = session, cameras
@@ -244,9 +244,7 @@ class Cast:
             obj, spot = entity.obj, entity.intentions.position(now)
             if obj.is_master:
                 before = obj.audience or ()
-                near = {p for p in session.peers if bubble.holds(cameras.get(p), spot, p in before)}
-                if near != obj.audience:
-                    obj.audience = near
+                obj.audience = [p for p in session.peers if bubble.holds(cameras.get(p), spot, p in before)]
             if not obj.is_master and not bubble.holds(self._camera, spot, entity.entrance is not None):
                 self._leave(entity)
             elif not entity.entrance:

@@ -14,7 +14,7 @@ _SHORTEST_REST, _LONGEST_REST = 2000, 14_000
 
 
 def advance(station: Station, state: State, now: int, released: int, lost: int) -> State:
-    """The next state, or the same. `now` is in milliseconds; `released` and `lost` have a bit for each seat."""
+    """The next state, or the same. `now` is milliseconds; `released` and `lost` have a bit a seat."""
     whole = round(station.seconds * 1000)
     after = replace(
         state, serial=state.serial + 1, released=state.released | released, lost=state.lost | lost

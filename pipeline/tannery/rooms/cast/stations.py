@@ -1,4 +1,4 @@
-"""Crowds, by split mastering: each peer runs the stations whose tokens it holds, and has one object for them all."""
+"""Crowds, by split mastering: each peer runs the stations whose tokens it holds, in one net object."""
 
 from __future__ import annotations
 
@@ -37,6 +37,7 @@ _BEAT = 1.0
 # Beats for which a state may be in nobody's object before whoever remembers it writes it down.
 _PATIENCE = 2
 _CLAIMS_A_BEAT = 24
+_URGENCY = 1  # someone is waiting to drive a released member
 
 
 class Stations:
@@ -57,7 +58,9 @@ class Stations:
         self._next_beat = 0.0
         self._cast_revision = -1
         session.watch(CROWD, on_discovered=self._stir, on_changed=self._stir, on_removed=self._stir)
-        session.watch(CROWD_LIFE, on_discovered=self._read, on_changed=self._changed, on_removed=self._read)
+        session.watch(
+            CROWD_LIFE, on_discovered=self._read, on_changed=self._changed, on_removed=self._inherit
+        )
         session.on_update.append(self._update)
 
     def add(
@@ -102,6 +105,7 @@ class Stations:
             raise TanneryError("that character is no longer in a crowd", fix="Choose another.")
         request, row = self._request(crowd, member), row_of(crowd.key, member)
         if crowd.present[member]:
+            self._leaving[row] = request
             self._mine().put(ASKS, row, Ask(round(self._session.now * 1000)))
         return request
 
@@ -133,10 +137,9 @@ class Stations:
 
     def _request(self, crowd: Crowd, member: int) -> Request:
         poses = self.poses(crowd)
-        place = (*poses.positions[member].tolist(), float(poses.headings[member]))
-        request = self._cast.engine(crowd.client(member), crowd.path, place, 1, crowd.seeds[member])
-        self._leaving[row_of(crowd.key, member)] = request
-        return request
+        x, z = poses.positions[member].tolist()
+        place = x, z, float(poses.headings[member])
+        return self._cast.engine(crowd.client(member), crowd.path, place, _URGENCY, crowd.seeds[member])
 
     def _stir(self, *_: object) -> None:
         self._crowds_changed = True
@@ -144,7 +147,7 @@ class Stations:
     def _list_crowds(self) -> None:
         self._crowds_changed = False
         crowds: dict[int, Crowd] = {}
-        # Peers that add crowds at the same time, or apart, can pass the limit together, but not without bound.
+        # Peers that add crowds at once, or apart, can pass the limit together, but not without bound.
         for obj in sorted(self._session.objects(CROWD), key=lambda obj: obj.key)[: 2 * MAX_CROWDS]:
             plan, known = obj.get(PLAN), self.crowds.get(obj.key)
             if known and known.plan == plan:
@@ -163,6 +166,12 @@ class Stations:
         for row, state in obj.rows(STATES).items():
             self._learn(row, state)
         self._asked = True
+
+    def _inherit(self, obj: NetObject) -> None:
+        """A peer has gone. Its states are known already, and its wishes become ours."""
+        for row, ask in obj.rows(ASKS).items():
+            if (request := self._leaving.get(row)) and request.is_pending:
+                self._mine().put(ASKS, row, ask)
 
     def _changed(self, obj: NetObject, field: object, row: object) -> None:
         if field is ASKS:
@@ -193,7 +202,7 @@ class Stations:
             self._tidy()
 
     def _follow_asks(self) -> None:
-        """A wish stands until its request is settled. One that is cancelled in time is cancelled everywhere."""
+        """A wish stands until its request is settled. One cancelled in time is cancelled everywhere."""
         self._asked = False
         for row, request in list(self._leaving.items()):
             if not request.is_pending and self._own and self._own.row(ASKS, row):
@@ -207,7 +216,7 @@ class Stations:
         for row in sorted(wishes - self._leaving.keys()):
             tag, member = split_row(row)
             if (crowd := self._by_tag.get(tag)) and member < crowd.count and crowd.present[member]:
-                self._request(crowd, member)
+                self._leaving[row] = self._request(crowd, member)
 
     def _count_heads(self) -> None:
         """A member leaves its crowd as its entity appears, without waiting for the station's master."""
@@ -227,7 +236,7 @@ class Stations:
                 yield row_of(crowd.key, index), crowd, index
 
     def _claim(self) -> None:
-        """Only one peer asks for each token, so that they are spread and few change hands when a peer comes."""
+        """One peer asks for each token, so that they are spread and few change hands when a peer comes."""
         session = self._session
         if (company := frozenset([session.me, *session.peers])) != self._company:
             self._company, self._favourites = company, {}
