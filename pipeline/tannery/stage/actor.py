@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from tannery.model import Array, Clip, Mesh, Skeleton
 from tannery.project.notifications import notify
 from tannery.stage.scene.costume import Level
 from tannery.stage.scene.form import Form
+from tannery.stage.scene.gaze import Gaze
 from tannery.stage.scene.playback import Playback, Pose
 from tannery.stage.scene.posed import Posed
 from tannery.stage.scene.preparing import Member, member_of
@@ -40,6 +41,13 @@ class Actor:
         self.loop = True
         self.highlights: Mapping[Mesh, Array] = {}
         self.highlight_colour: Colour = (1.0, 1.0, 1.0)
+        self.gaze: Gaze | None = None  # on top of any clip or pose
+        self.mount: Callable[[], Array] | None = None  # gives its placement while someone carries it
+        self.is_led = False  # a conductor sets its clip, time and place
+        self.is_private = False  # a room is not told of it
+        # A crowd's members share poses, and only one of those who share a costume is reloaded.
+        self.crowd_pose: Posed | None = None
+        self.is_copy = False
         self._stock, self._library = stock, library
         self._playback: Playback | None = None
         self._clip_name: str | None = None  # if the clip is one of `clips`
@@ -83,12 +91,19 @@ class Actor:
         return self._playback.duration if self._playback else 0.0
 
     @property
+    def is_posed(self) -> bool:
+        """By `pose`."""
+        return self._held.joints is not None
+
+    @property
     def is_playing(self) -> bool:
         return self.duration > 0 and (self.loop or self.time < self.duration)
 
     @property
     def placement(self) -> Array:
         """(4, 4) from its own space to the world."""
+        if self.mount:
+            return self.mount()
         cos, sin, (x, y, z) = math.cos(self.heading), math.sin(self.heading), self.position
         return np.array([[cos, 0, sin, x], [0, 1, 0, y], [-sin, 0, cos, z], [0, 0, 0, 1]])
 
@@ -102,9 +117,7 @@ class Actor:
     @property
     def centre(self) -> Array:
         """(3,) about where it is in the world: quicker than `box`, and it follows root motion."""
-        posed = self.posed()
-        own = posed.joints[:-1, :3, 3] if len(posed.joints) > 1 else posed.box
-        centre: Array = (self.placement @ np.append(own.mean(axis=0), 1))[:3]
+        centre: Array = self.placement[:3] @ self.posed().centre
         return centre
 
     @property
@@ -194,11 +207,21 @@ class Actor:
 
     def posed(self) -> Posed:
         """The same object until the shape or the pose changes."""
-        key = (self.form, self._playback, self._held, self.time)
+        if self.crowd_pose and self.crowd_pose.form is self.form:
+            return self.crowd_pose
+        key = (self.form, self._playback, self._held, self.time, self.gaze)
         if not self._posed or self._posed[0] != key:
-            pose = self._playback.at(self.time) if self._playback else self._held
+            pose = self._pose()
+            if self.gaze and self.skeleton:
+                pose = self.gaze.on(self.skeleton, pose)
             self._posed = key, Posed(self.costume, self.form, pose)
         return self._posed[1]
+
+    def without_gaze(self) -> Posed:
+        return Posed(self.costume, self.form, self._pose()) if self.gaze else self.posed()
+
+    def _pose(self) -> Pose:
+        return self._playback.at(self.time) if self._playback else self._held
 
     def levels(self, distance: float) -> list[Level]:
         """What shows of each piece from that far away."""

@@ -64,6 +64,10 @@ class Directing(Tool):
             actors = list(dict.fromkeys(compared[0] if actor in compared else actor for actor in actors))
             self._window.comparison.end()
             self._window.world.selection = actors
+        if (conductor := self._window.player.conductor) and (led := [one for one in actors if one.is_led]):
+            conductor.send(led, spot)
+            if not (actors := [actor for actor in actors if not actor.is_led]):
+                return
         self._plan(self._runners.order(actors, spot))
 
     def _plan(self, orders: Sequence[Order]) -> None:

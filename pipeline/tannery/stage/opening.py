@@ -65,7 +65,8 @@ class Opener:
             return window.comparison.of_job(path)
         if path.suffix.lower() in _ONLY_MOTION:
             return window.transport.play_take(path)
-        if there := [actor for actor in window.world.actors if path in (actor.source, actor.list_path)]:
+        individuals = [actor for actor in window.world.actors if not (actor.crowd_pose or actor.mount)]
+        if there := [actor for actor in individuals if path in (actor.source, actor.list_path)]:
             window.world.selection = there
             window.frame(there)
             return None

@@ -74,7 +74,7 @@ def rig_of(actor: Actor) -> Motion:
 def pose_of(actor: Actor) -> Motion:
     """As it is now, in its own space."""
     rig = rig_of(actor)
-    joints = np.concatenate([actor.posed().joints[:-1], rig.skeleton.transform[None]])
+    joints = np.concatenate([actor.without_gaze().joints[:-1], rig.skeleton.transform[None]])
     translations, rotations, _ = decompose(inverse(joints[rig.skeleton.parents]) @ joints[:-1])
     return replace(rig, translations=translations[None], rotations=rotations[None])
 

@@ -6,6 +6,7 @@ import time
 
 from qtpy.QtCore import QObject, Qt, QTimer, Signal
 
+from tannery.stage.conducting import Conductor
 from tannery.stage.running import Runners
 from tannery.stage.world import World
 from tannery.ui.guarding import guarded
@@ -21,6 +22,7 @@ class Player(QObject):
     def __init__(self, world: World, parent: QObject) -> None:
         super().__init__(parent)
         self.runners = Runners(world)
+        self.conductor: Conductor | None = None
         self.speed = 1.0
         self.is_paused = False
         self._world = world

@@ -60,7 +60,7 @@ class Refresher:
 
     @property
     def is_idle(self) -> bool:
-        return not self._pending and self._followed == set(self._world.actors)
+        return not self._pending and self._followed == set(self._originals())
 
     def step(self, seconds: float | None = None) -> None:
         """With nothing to do, it waits up to that long for a change, or until the watcher is woken."""
@@ -72,8 +72,11 @@ class Refresher:
             with not_repeating(self._warned) as heard:
                 self._refine(heard)
 
+    def _originals(self) -> list[Actor]:
+        return [actor for actor in list(self._world.actors) if not actor.is_copy]
+
     def _adopt(self) -> None:
-        actors = list(self._world.actors)
+        actors = self._originals()
         lists = {actor.list_path: None for actor in actors if actor.list_path}
         kept = {*actors, *lists}
         for subject in [*self._upkeep.subjects, *self._pending]:

@@ -19,7 +19,7 @@ from tannery.animation.locomotion.planning import Run, redirect, run_from
 from tannery.animation.locomotion.takes import locomotion_files, read_takes
 from tannery.animation.motion import Motion
 from tannery.animation.placing import moved
-from tannery.animation.rotations import GROUND, yaw
+from tannery.animation.rotations import GROUND, eased, yaw
 from tannery.animation.runtime import Place
 from tannery.character.memo import Memo
 from tannery.errors import TanneryError, as_tannery_error
@@ -32,6 +32,7 @@ from tannery.stage.world import World
 
 _LEAD = 7  # frames that a runner goes on for while its new run is planned
 _NEAR_ENOUGH = 0.005
+_SQUARING_UP = 45  # the last frames of a run, over which it takes a heading that was asked for
 _GAITS = 32
 _SUNFLOWER = math.pi * (3 - math.sqrt(5))
 
@@ -75,6 +76,10 @@ class Runners:
 
     def order(self, actors: Sequence[Actor], spot: Array) -> list[Order]:
         """The first goes to the spot (3,), and the others gather round it. Props and animals stay."""
+        orders = (self.order_one(actor, goal) for actor, goal in self.goals(actors, spot).items())
+        return list(filter(None, orders))
+
+    def goals(self, actors: Sequence[Actor], spot: Array) -> dict[Actor, Place]:
         able, refusals = [], []
         for actor in (each for each in actors if each.skeleton):
             try:
@@ -84,17 +89,17 @@ class Runners:
                 refusals.append(as_tannery_error(error, actor.source, "made to run"))
         if refusals and not able:
             raise refusals[0]
-        orders = []
+        goals = {}
         for number, actor in enumerate(able):
             way, angle = 1.6 * actor.radius * math.sqrt(number + bool(number)), number * _SUNFLOWER
-            goal = Place(float(spot[0] + way * math.cos(angle)), float(spot[2] + way * math.sin(angle)))
-            orders.append(self._order(actor, goal))
-        return list(filter(None, orders))
+            x, z = spot[0] + way * math.cos(angle), spot[2] + way * math.sin(angle)
+            goals[actor] = Place(float(x), float(z))
+        return goals
 
     def renew(self, orders: Sequence[Order]) -> list[Order]:
         """After `plan`, for those who played on meanwhile: from the pose that they have now."""
         waiting = [order for order in orders if order.playing and self.orders.get(order.actor) is order]
-        return list(filter(None, (self._order(order.actor, order.goal, True) for order in waiting)))
+        return list(filter(None, (self.order_one(order.actor, order.goal, True) for order in waiting)))
 
     def plan(self, orders: Sequence[Order], track: Track = untracked) -> dict[Order, Course]:
         """On any thread. An order that a newer one has replaced is passed over."""
@@ -115,7 +120,7 @@ class Runners:
                     run = redirect(gait, order.under_way.run, order.frame, order.goal, _LEAD)
                 else:
                     run = run_from(gait, order.pose, order.goal)
-                courses[order] = _course(run)
+                courses[order] = _course(run, order.goal.heading)
         return courses
 
     def start(self, courses: dict[Order, Course]) -> None:
@@ -157,7 +162,8 @@ class Runners:
                     actor.pose((last.translations[0], last.rotations[0]))
                     del self.courses[actor]
 
-    def _order(self, actor: Actor, goal: Place, is_renewed: bool = False) -> Order | None:
+    def order_one(self, actor: Actor, goal: Place, is_renewed: bool = False) -> Order | None:
+        """None if it is there already. With a heading, the goal says which way it faces in the end."""
         own, course = pose_of(actor), self.courses.get(actor)
         body = body_of(own)
         pose = moved(own, body, actor.position, actor.heading, np.zeros(3))
@@ -177,10 +183,14 @@ class Runners:
             self._stamps, self._takes = stamps, tuple(read_takes(files))
 
 
-def _course(run: Run) -> Course:
+def _course(run: Run, last_heading: float | None) -> Course:
     motion, body = run.motion, body_of(run.motion)
     hips, headings = motion.world.positions[:, body.hips], body.heading(motion, 0.3)
     back = yaw(-headings)
     turns = quaternion_product(back, motion.world.rotations[:, body.hips])
     on_the_spot = motion.with_world(body.hips, hips - hips * GROUND, turns)
+    if last_heading is not None:
+        left = math.remainder(math.radians(last_heading) - headings[-1], math.tau)
+        frames = min(_SQUARING_UP, len(headings) - 1)
+        headings = headings + left * eased(1 + np.arange(1 - len(headings), 1) / frames)
     return Course(run, to_clip(on_the_spot), hips * GROUND, headings)

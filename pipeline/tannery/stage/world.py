@@ -15,7 +15,7 @@ from tannery.project.tracking import Track, untracked
 from tannery.stage.actor import Actor
 from tannery.stage.scene.placing import line_up
 from tannery.stage.scene.preparing import Prepared as Prepared
-from tannery.stage.scene.preparing import library_for, list_entries, member_of
+from tannery.stage.scene.preparing import Member, library_for, list_entries, member_of
 from tannery.stage.scene.stock import Stock
 from tannery.wolfskin import Library
 
@@ -80,14 +80,20 @@ class World:
 
     def add(self, prepared: Prepared) -> list[Actor]:
         """They stand in rows, beside those who are there."""
-        new = [
-            Actor(next(self._ids), member, self._stock, library_for(self.library, member.costume.source))
-            for member in prepared.members
-        ]
+        new = [self.recruit(member) for member in prepared.members]
         line_up(new, self.actors)
-        self.actors += new
-        self._changed()
+        self.enter(new)
         return new
+
+    def recruit(self, member: Member, library: Library | None = None) -> Actor:
+        """Off stage until it enters. `library` saves finding the project that its file is in."""
+        library = library or library_for(self.library, member.costume.source)
+        return Actor(next(self._ids), member, self._stock, library)
+
+    def enter(self, actors: Iterable[Actor]) -> None:
+        """Where they stand."""
+        self.actors += actors
+        self._changed()
 
     def open(self, path: PathLike) -> list[Actor]:
         return self.add(self.prepare(path))
@@ -130,7 +136,7 @@ class World:
 
     def advance(self, seconds: float) -> bool:
         """Whether anything moved."""
-        playing = [actor for actor in self.actors if actor.is_playing]
+        playing = [actor for actor in self.actors if actor.is_playing and not actor.is_led]
         for actor in playing:
             actor.advance(seconds)
         return bool(playing)

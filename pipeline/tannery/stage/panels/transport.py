@@ -16,6 +16,7 @@ from tannery.errors import TanneryError, as_tannery_error
 from tannery.model import Clip, Skeleton
 from tannery.project.notifications import notify
 from tannery.stage.actor import Actor
+from tannery.stage.conducting import Conductor
 from tannery.stage.opening import TAKES
 from tannery.stage.performing import Take, fitted, read_any
 from tannery.ui import theme, widgets
@@ -85,8 +86,18 @@ class Transport(QWidget):
         self._player.moved.connect(guarded(self._show_time))
         self._show_state()
 
+    def show_settings(self, loop: bool, speed: float) -> None:
+        """That were chosen elsewhere."""
+        self.loop_action.setChecked(loop)
+        blocker = QSignalBlocker(self.speed)
+        self.speed.setCurrentIndex(_SPEEDS.index(min(_SPEEDS, key=lambda each: abs(each - speed))))
+        blocker.unblock()
+
+    def take_named(self, name: str) -> Take | None:
+        return next((take for take in self._takes if take.name == name), None)
+
     def play_clip(self, name: str) -> Task:
-        actors = [actor for actor in self._subjects() if name in actor.clips]
+        actors = self._not_conducted([actor for actor in self._subjects() if name in actor.clips], name)
         clips = {actor: actor.clips for actor in actors}
         return self._window.run(
             f"Reading {name}",
@@ -116,23 +127,35 @@ class Transport(QWidget):
 
         def play(clips: dict[Actor, Clip], found: list[Take]) -> None:
             self._takes = list(dict.fromkeys([*self._takes, *found]))
-            self._play(clips)
+            self._play({actor: clips[actor] for actor in self._not_conducted(list(clips), found[0])})
 
         return self._window.run(f"Reading {path.name}", fit, lambda made: play(*made))
 
     def _subjects(self) -> list[Actor]:
         world, compared = self._window.world, self._window.comparison.actors
-        chosen = world.selection or world.actors
+        chosen = world.selection or [actor for actor in world.actors if not actor.crowd_pose]
         # Two who are compared keep in step.
         return list(dict.fromkeys(chosen + compared * any(actor in compared for actor in chosen)))
 
     def _timed(self) -> list[Actor]:
         return [actor for actor in self._subjects() if actor.clip]
 
+    def _conductor(self) -> Conductor | None:
+        """A comparison is this window's own, and has the bar while it lasts."""
+        return None if self._window.comparison.actors else self._player.conductor
+
+    def _not_conducted(self, actors: list[Actor], what: str | Take | None) -> list[Actor]:
+        """Hands the others' order to their conductor."""
+        if (conductor := self._player.conductor) and (led := [actor for actor in actors if actor.is_led]):
+            conductor.play(led, what)
+        return [actor for actor in actors if not actor.is_led]
+
     def _play(self, clips: dict[Actor, Clip]) -> None:
+        if not clips and self._conductor():
+            return
         for actor, clip in clips.items():
             actor.play(clip, self.loop_action.isChecked())
-        self._player.play()
+        self._resume()
 
     def _ask_for_take(self) -> None:
         for path in self._window.opener.ask("Play a Take", TAKES):
@@ -141,7 +164,7 @@ class Transport(QWidget):
     def _choose(self) -> None:
         entry = self._entries[self.clips.currentIndex()]
         if entry is None:
-            for actor in self._subjects():
+            for actor in self._not_conducted(self._subjects(), None):
                 self._player.runners.stop(actor)
             self._player.refresh()
         elif isinstance(entry, Take):
@@ -151,34 +174,52 @@ class Transport(QWidget):
 
     def _toggle(self) -> None:
         if self._player.is_ticking:
-            self._player.pause()
+            self._pause()
             return
+        if self._conductor() and (timed := self._timed()) and not any(one.is_playing for one in timed):
+            self._seek(0.0)
         for actor in self._timed():
-            actor.time *= actor.is_playing
+            actor.time *= actor.is_playing or actor.is_led
+        self._resume()
+
+    def _resume(self) -> None:
+        if conductor := self._conductor():
+            conductor.resume()
         self._player.play()
+
+    def _pause(self) -> None:
+        if conductor := self._conductor():
+            conductor.hold_still()
+        self._player.pause()
 
     def _seek(self, seconds: float) -> None:
         for actor in self._timed():
             actor.time = min(max(seconds, 0.0), actor.duration)
+        if (conductor := self._conductor()) and (timed := self._timed()):
+            conductor.seek(max(actor.time for actor in timed))
         self._player.refresh()
 
     def _step(self, frames: int) -> None:
-        self._player.pause()
+        self._pause()
         if timed := self._timed():
             self._seek(timed[0].time + frames * _STEP_SECONDS)
 
     def _scrub(self) -> None:
         seconds = self.slider.value() / 1000
-        self._player.pause()
+        self._pause()
         self._seek(seconds)
 
     def _set_loop(self) -> None:
+        if conductor := self._conductor():
+            conductor.set_loop(self.loop_action.isChecked())
         for actor in self._window.world.actors:
             actor.loop = self.loop_action.isChecked() and actor not in self._player.runners.courses
         self._player.refresh()
 
     def _set_speed(self) -> None:
         self._player.speed = _SPEEDS[self.speed.currentIndex()]
+        if conductor := self._conductor():
+            conductor.set_speed(self._player.speed)
 
     def _show_state(self) -> None:
         subjects, timed = self._subjects(), self._timed()

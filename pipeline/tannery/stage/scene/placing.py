@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tannery.model import Array
+
 if TYPE_CHECKING:
     from tannery.stage.actor import Actor
 
@@ -28,7 +30,11 @@ def line_up(new: Sequence[Actor], present: Sequence[Actor]) -> None:
     across = (places - (columns - 1) / 2 + rows % 2 / 2) * (width + gap)
     if present:
         across += max(actor.box[1, 0] for actor in present) + gap - (across + boxes[:, 0, 0]).min()
-    # A prop that was made about its centre is put on the ground.
-    lifts = np.where(boxes[:, 0, 1] < -_SUNK * np.ptp(boxes[:, :, 1], axis=1), -boxes[:, 0, 1], 0)
-    for actor, x, lift, row in zip(new, across, lifts, rows, strict=True):
-        actor.position = np.array([x, lift, -row * (max(depth, width) + gap)])
+    for actor, x, box, row in zip(new, across, boxes, rows, strict=True):
+        actor.position = np.array([x, lift(box), -row * (max(depth, width) + gap)])
+
+
+def lift(box: Array) -> float:
+    """What puts a prop on the ground that was made about its centre."""
+    low, high = box[:, 1].tolist()
+    return float(-low if low < -_SUNK * (high - low) else 0)

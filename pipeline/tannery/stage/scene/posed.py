@@ -68,6 +68,12 @@ class Posed:
         return bool(np.linalg.det(self.matrices[self.first[level]] @ self.form.levels[level].bind) < 0)
 
     @cached_property
+    def centre(self) -> Array:
+        """(4,) about its middle, and a 1."""
+        own = self.joints[:-1, :3, 3] if len(self.joints) > 1 else self.box
+        return np.append(own.mean(axis=0), 1)
+
+    @cached_property
     def box(self) -> Array:
         """(2, 3) the least and the greatest corner, from a sample of the vertices."""
         points = np.nan_to_num(
