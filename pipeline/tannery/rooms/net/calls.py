@@ -11,7 +11,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from tannery.errors import TanneryError
 from tannery.rooms.net.kinds import Call
 from tannery.rooms.net.link import Link
 from tannery.rooms.net.mesh import Mesh
@@ -28,7 +27,7 @@ from tannery.rooms.net.packets import (
     encode,
 )
 from tannery.rooms.net.timing import NetworkClock
-from tannery.rooms.net.values import MAX_NAME_LENGTH, MalformedError
+from tannery.rooms.net.values import Codec, MalformedError, Name
 from tannery.rooms.net.watching import Watchers
 
 if TYPE_CHECKING:
@@ -38,6 +37,7 @@ T = TypeVar("T")
 
 _REMEMBERED = 20_000  # calls, so that none runs twice
 _MAX_RETRIES = 2_000  # cookies that wait at once
+_CHANNELS: Codec[str | None] = Codec(Name | None, "a channel")
 
 
 class Cookie(Generic[T]):
@@ -190,8 +190,7 @@ class Calls:
         return Invocation(index, self._mesh.me, next(self._numbers), self._clock.milliseconds, args)
 
     def _send_out(self, out: _Outgoing) -> None:
-        if out.channel is not None and len(out.channel) > MAX_NAME_LENGTH:
-            raise TanneryError(f"a channel's name has at most {MAX_NAME_LENGTH} letters")
+        _CHANNELS.checked(out.channel)
         if not out.obj.is_alive:
             return
         self._outgoing[out.invocation.number] = out
@@ -218,7 +217,8 @@ class Calls:
         elif out.receipt and (not out.cookie or out.channel is not None or out.cookie.call.master_only):
             return  # what it did is in our own writes, which travel whoever is master now
         elif (link := self._mesh.links.get(head.master)) and link.is_connected:
-            if out.sent_to != (sent_to := (head.master, head.mastered, link.generation)):
+            sent_to = (head.master, head.mastered, link.generation)
+            if out.sent_to != sent_to:
                 out.sent_to, out.receipt = sent_to, None
                 request = Request(obj.key, head.mastered, out.invocation, out.channel)
                 self._post(link, request, obj.kind.name, not out.cookie or out.cookie.call.ordered)

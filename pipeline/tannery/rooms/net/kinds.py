@@ -14,6 +14,8 @@ from tannery.rooms.net.values import Codec, MalformedError, Row
 T = TypeVar("T")
 K = TypeVar("K")
 
+_ROWS = msgspec.msgpack.Decoder(Row)
+
 
 class Field(Generic[T]):
     def __init__(self, kind: Kind, name: str, declared: Any, row_type: Any) -> None:
@@ -24,8 +26,8 @@ class Field(Generic[T]):
 
     def check_row(self, row: object) -> None:
         try:
-            msgspec.convert(msgspec.convert(row, Row), self.row_type)
-        except msgspec.ValidationError as error:
+            msgspec.convert(_ROWS.decode(msgspec.msgpack.encode(row)), self.row_type)
+        except (msgspec.MsgspecError, ValueError, OverflowError) as error:
             raise MalformedError(f"a row of {self.kind.name} {self.name}: {error}") from None
 
 

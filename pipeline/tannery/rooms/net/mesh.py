@@ -49,7 +49,7 @@ class Mesh:
         self._transport, self._clock, self._timing, self._listener = transport, clock, timing, listener
         self._doors: Sequence[str] = ()
         self._knocked_at, self._join_by = -math.inf, math.inf
-        self._roster: list[Card] = []
+        self._roster = Roster([], [])
 
     @property
     def open_links(self) -> list[Link]:
@@ -96,22 +96,28 @@ class Mesh:
 
     def transmit(self) -> None:
         now = self._clock.local()
-        roster = [link.card for link in self.open_links if self.post.hears_directly(link)]
+        sought = sorted(filter(self._is_sought, self.links.values()), key=lambda link: -link.wanted_at)
+        roster = Roster(
+            [link.card for link in self.open_links if self.post.hears_directly(link)],
+            [link.card for link in sought if link.card.address][: packets.MAX_LINKS],
+        )
         if roster != self._roster:
             self._roster = roster
             for link in self.open_links:
-                self.send(link, Roster(roster), "session")
+                self.send(link, roster, "session")
         if not (self.is_joined or self.open_links):
             self._knock(now)
-        for link in self.links.values():
-            is_sought = self.is_joined and not link.has_left and now - link.wanted_at < self._timing.search
-            if link.channel or is_sought:
-                self.post.send_due(link)
+        for link in [*self.open_links, *sought]:
+            self.post.send_due(link)
 
     def say_goodbye(self) -> None:
         """Nothing acknowledges it, so it is said twice. Whoever misses both finds out by the silence."""
         for link in self.open_links * 2:
             self.post.send(link, flags=packets.LEAVING)
+
+    def _is_sought(self, link: Link) -> bool:
+        is_recent = self._clock.local() - link.wanted_at < self._timing.search
+        return self.is_joined and is_recent and not (link.channel or link.has_left)
 
     def _knock(self, now: float) -> None:
         if now > self._join_by:
@@ -188,7 +194,7 @@ class Mesh:
             if isinstance(message, Hello):
                 link.card = Card(link.peer, message.card.name, message.card.address)
             elif isinstance(message, Roster):
-                self._meet(link, message.cards)
+                self._meet(link, message)
             elif not isinstance(message, CaughtUp):
                 return self._listener.deliver(link, message, is_early)
             elif not link.is_connected:
@@ -199,17 +205,21 @@ class Mesh:
             self.refused += 1
         return True
 
-    def _meet(self, introducer: Link, cards: Sequence[Card]) -> None:
+    def _meet(self, introducer: Link, roster: Roster) -> None:
         now = self._clock.local()
-        for card in cards:
+        # So that the sides of a partition find each other even if all who knew each other have left.
+        for card in roster.sought:
+            if card.id != self.me and card.id not in self.links:
+                self._link_to(card.id).card = card
+        for card in roster.cards:
             if card.id != self.me and card.id not in introducer.neighbours:
                 link = self._link_to(card.id)
                 if not (link.channel or link.has_left):
                     link.wanted_at, link.expected_until = now, now + self._timing.timeout
             # A newcomer is listed before its card is known.
-            if (known := self.links.get(card.id)) and not known.card.address:
-                known.card = card if card.address else known.card
-        introducer.neighbours = {card.id for card in cards}
+            if card.address and (known := self.links.get(card.id)) and not known.card.address:
+                known.card = card
+        introducer.neighbours = {card.id for card in roster.cards}
 
     def _link_to(self, peer: int) -> Link:
         if peer not in self.links:
@@ -222,7 +232,7 @@ class Mesh:
     def _open(self, link: Link) -> Channel:
         link.channel = channel = Channel()
         self.send(link, Hello(self.card), "session", urgent=True)
-        self.send(link, Roster(self._roster), "session")
+        self.send(link, self._roster, "session")
         self._listener.link_opened(link)
         self.send(link, CaughtUp(), "session")
         return channel

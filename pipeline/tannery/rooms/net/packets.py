@@ -62,9 +62,10 @@ class Hello(_Data, frozen=True, tag=0):
 
 
 class Roster(_Data, frozen=True, tag=1):
-    """Whom the sender hears directly."""
+    """Whom the sender hears directly, and whom it has lost and still looks for."""
 
     cards: Annotated[list[Card], Meta(max_length=MAX_LINKS)]
+    sought: Annotated[list[Card], Meta(max_length=MAX_LINKS)]
 
 
 class CaughtUp(_Data, frozen=True, tag=2):

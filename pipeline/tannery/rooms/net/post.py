@@ -16,6 +16,7 @@ from tannery.rooms.net.timing import NetworkClock, Timing
 _HEADER_BYTES = 64
 _FRAME_BYTES = 12
 _MISSED_HEARTBEATS = 2.5
+_MOST_BEATS = 8
 
 
 class Transport(Protocol):
@@ -60,7 +61,9 @@ class Post:
         if channel:
             parcels = channel.take(now, 2 * link.round_trip + timing.ack_delay + 2 * timing.pace)
             owes_ack = channel.owes_ack_since is not None and now - channel.owes_ack_since >= timing.ack_delay
-        if parcels or owes_ack or now - link.sent_at >= timing.heartbeat:
+        # One who was lost long ago is called less and less often.
+        beats = 1 if channel else min(1 + (now - link.wanted_at) / (4 * timing.timeout), _MOST_BEATS)
+        if parcels or owes_ack or now - link.sent_at >= beats * timing.heartbeat:
             for batch in _batches(parcels):
                 self.send(link, batch)
 

@@ -15,12 +15,13 @@ from tannery.rooms.net.link import Link
 from tannery.rooms.net.mesh import Mesh
 from tannery.rooms.net.packets import Claim, Message, Seen
 from tannery.rooms.net.timing import NetworkClock
-from tannery.rooms.net.values import MAX_ROW_LENGTH, MalformedError
+from tannery.rooms.net.values import Codec, MalformedError, Text
 
 ASKING: Final = 0
 HOLDING: Final = 1
 DONE: Final = 2
 MAX_TOKENS = 10_000  # that one peer asks for at once
+_NAMES: Codec[str] = Codec(Text, "a token's name")
 
 
 class Token:
@@ -57,8 +58,9 @@ class Tokens:
     def request(self, name: str, waits: bool) -> Token:
         if token := self._mine.get(name):
             return token
-        if len(name) > MAX_ROW_LENGTH or len(self._mine) >= MAX_TOKENS:
-            raise TanneryError(f"a room has {MAX_TOKENS} tokens, with names of {MAX_ROW_LENGTH} letters")
+        _NAMES.checked(name)
+        if len(self._mine) >= MAX_TOKENS:
+            raise TanneryError(f"a peer may ask for at most {MAX_TOKENS} tokens at once")
         rivals = self._rivals(name)
         # Never ahead of a request that we have answered already.
         time = max([self._clock.milliseconds, *(claim.time + 1 for claim in rivals.values())])
