@@ -65,7 +65,7 @@ class Wires:
         return caller.outcome(parse_address(address))
 
     def client(self, peer, secure):
-        """A ZeroMQ socket that keeps to none of the transport's rules, and what says that it was hung up on."""
+        """A socket that keeps none of the transport's rules, and a test of whether it was hung up on."""
         context = zmq.Context()
         client = context.socket(zmq.DEALER)
         monitor = client.get_monitor_socket(zmq.EVENT_DISCONNECTED)

@@ -155,7 +155,7 @@ def _announce(here: Connection) -> None:
     if here.is_local:
         click.echo("It works on this computer only. For others, the host adds --interface.", err=True)
     elif not here.address:
-        text = "Nobody can call this computer, so it stays in the room only while someone who can be called does."
+        text = "Others cannot call this computer, so it needs someone in the room whom it can call."
         notify("warning", f"{text} Add --interface to change that.")
 
 

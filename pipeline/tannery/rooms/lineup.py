@@ -12,7 +12,7 @@ from tannery.project.files import require_file
 from tannery.rooms.cast import MAX_ENTITIES, Cast, Request
 from tannery.rooms.cast.sources import checked, is_list
 from tannery.wolfskin import Library
-from tannery.wolfskin.lists import read_list
+from tannery.wolfskin.list_reader import read_list
 
 _SPACING = 1.2  # metres
 _SHORTEST_ROW = 8
