@@ -9,7 +9,7 @@ from tannery.rooms.behaviour.body import TICK, Body, Sample, between, stepped, u
 from tannery.rooms.behaviour.messages import Rest, Stride
 
 SILENT_TICKS = 100  # with no news for so long it stops, since its walker may have crashed
-SNAP = 2.5  # metres
+SNAP = 4.0  # metres
 _NOTICED = 0.02  # metres of divergence that count as one
 _KEPT_PER_TICK = 0.92  # of a divergence
 _MOST_RECOVERY = 2.0 * TICK  # metres in a tick

@@ -51,7 +51,7 @@ class Walker:
         way = None if way is None else messages.milliradians(way) / 1000
         if not self._is_stopping:
             self.update()
-            self._way, self._is_running = way, run and way is not None
+            self._way, self._is_running = way, way is not None and run
 
     def jump(self) -> None:
         self.update()
@@ -63,6 +63,13 @@ class Walker:
         self._is_stopping = True
         if not self.is_walking:
             self.give_up()
+
+    def halt(self) -> None:
+        """On the spot, and it is free for anyone."""
+        if self.is_walking and self._obj.is_master:
+            self._obj.set(REST, rest_of(self._body))
+            self._obj.unpersist(WALKING)
+        self.give_up()
 
     def go_on(self) -> None:
         """After a `stop` that it has not finished."""
@@ -102,9 +109,7 @@ class Walker:
         while self._body.tick < tick:
             self._step()
         if self._is_stopping and self._body.is_at_rest:
-            self._obj.set(REST, rest_of(self._body))
-            self._obj.unpersist(WALKING)
-            self.give_up()
+            self.halt()
 
     def _step(self) -> None:
         body = self._body._replace(way=self._way, is_running=self._is_running)
