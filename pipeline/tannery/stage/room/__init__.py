@@ -1,1 +1,1 @@
-"""Review rooms on the Stage. Only `feature` and `requirements` load before a room is wanted."""
+"""Review rooms on the Stage. Until one is wanted, only `feature`, `commands` and `sections` are loaded."""
