@@ -43,9 +43,7 @@ def walk(seed: int, latency: float, loss: float) -> tuple[np.ndarray, list[float
 
 
 def main() -> None:
-    print(
-        "| Latency | Loss | Behind, mean | Off the path, mean | 99th percentile | Snaps | kbit/s | With packets |"
-    )
+    print("| Latency | Loss | Behind | Off the path | 99th percentile | Snaps | kbit/s | With packets |")
     print("|---|---|---|---|---|---|---|---|")
     for latency, loss in LINES:
         frames, totals = zip(*(walk(seed, latency / 1000, loss) for seed in range(SEEDS)), strict=True)

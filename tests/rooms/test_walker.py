@@ -50,7 +50,9 @@ def test_a_replica_goes_through_the_masters_states():
         if jump:
             walker.jump()
         net.run(1.5)
-    expected = [State[name] for name in "IDLE WALK RUN JUMP LAND RUN TURN WALK IDLE".split()]
+    expected = [
+        State[name] for name in ["IDLE", "WALK", "RUN", "JUMP", "LAND", "RUN", "TURN", "WALK", "IDLE"]
+    ]
     assert [[state for state, _ in itertools.groupby(seen)] for seen in states] == [expected] * 2
     assert walker.changes < 12 and walker.corrections < 8
     assert where(ana) == pytest.approx(where(bo), abs=0.001)

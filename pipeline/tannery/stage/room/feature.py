@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from qtpy.QtCore import QObject, QTimer, Signal
 from qtpy.QtWidgets import QWidget
 
+from tannery.stage.room import walking
 from tannery.stage.room.sections import Section, Sections
 from tannery.ui.guarding import guarded, reporting
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from tannery.stage.window import StageWindow
 
 _TICK_MS = 50
-_PARTS = {"mirror": "mirroring", "editing": "editing", "walking": "walking"}
+_PARTS = {"mirror": "mirroring", "editing": "editing"}
 
 
 def attach(window: StageWindow) -> RoomFeature:
@@ -37,7 +38,6 @@ class RoomFeature(QObject):
     # What each part's `attach` gave, just before the first `entered`.
     mirror: Any = None
     editing: Any = None
-    walking: Any = None
 
     def __init__(self, window: StageWindow) -> None:
         super().__init__(window)
@@ -54,6 +54,7 @@ class RoomFeature(QObject):
         window.add_panel(self.sections)
         window.close_checks.append(self.may_leave)
         window.closed.connect(guarded(self.leave))
+        self.walking = walking.attach(self)  # outside a room too
 
     @property
     def room(self) -> Room | None:
