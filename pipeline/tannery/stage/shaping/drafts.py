@@ -52,10 +52,14 @@ class Drafts:
 
     def begin(self, actor: Actor) -> Session:
         if not (session := self.find(actor)):
-            session = Session(library_for(self._world.library, actor.source), actor.source)
-            self._sessions[actor.source] = session
+            session = self.open(actor.source)
             self._seen[actor] = actor.solution
         return session
+
+    def open(self, path: Path) -> Session:
+        if path not in self._sessions:
+            self._sessions[path] = Session(library_for(self._world.library, path), path)
+        return self._sessions[path]
 
     def of(self, path: Path) -> Session | None:
         return self._sessions.get(path)

@@ -89,13 +89,16 @@ class Session:
 
     def set(self, label: str, values: Numbers) -> bool:
         """One step to undo. False if nothing changes. Sliders that a preset holds are left alone."""
+        return self.put(label, self.as_written(values))
+
+    def as_written(self, values: Numbers) -> Numbers:
+        """What `set` would leave in the DNA."""
         held, now = self.presets, self.settings
-        after = {
-            name: number
+        return {
+            name: self._written(name, value, now.get(name))
             for name, value in self._with_blends(values).items()
-            if name not in held and (number := self._written(name, value, now.get(name))) != now.get(name)
+            if name not in held
         }
-        return self.put(label, after)
 
     def put(self, label: str, settings: Settings) -> bool:
         """One step to undo, for slots of any kind, just as they are given."""
@@ -135,6 +138,13 @@ class Session:
             except TanneryError as error:
                 left_out |= dict.fromkeys(group, error)
         return left_out
+
+    def without_edits(self) -> Session:
+        """Another session of the file as this one last read it."""
+        fresh = copy.copy(self)
+        fresh.done, fresh.undone = [], []
+        fresh._adopt(self._file, {})
+        return fresh
 
     def randomise(self, label: str, names: Collection[str], seed: int | None = None) -> bool:
         """As `tannery randomise` rolls them, by the config's ranges for this body."""
