@@ -11,6 +11,8 @@ from qtpy.QtCore import QObject, QTimer, Signal
 from qtpy.QtWidgets import QWidget
 
 from tannery.stage.room import walking
+from tannery.stage.room import walking
+from tannery.stage.room.commands import Commands
 from tannery.stage.room.sections import Section, Sections
 from tannery.ui.guarding import guarded, reporting
 
@@ -54,6 +56,8 @@ class RoomFeature(QObject):
         window.add_panel(self.sections)
         window.close_checks.append(self.may_leave)
         window.closed.connect(guarded(self.leave))
+        self.commands = Commands(self)
+        self.walking = walking.attach(self)
         self.walking = walking.attach(self)  # outside a room too
 
     @property
