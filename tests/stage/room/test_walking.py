@@ -71,7 +71,6 @@ def test_a_ghost_follows_a_walk_and_a_run(solo, qtbot):
     solo.walks.bar.latency.setValue(300)
     solo.choose(solo.commands.walk)
     ghost = world.actors[1]
-    aside = ghost.position - actor.position
     QTest.keyPress(solo.viewport, KEY.Key_Down, SHIFT)
     solo.run(2)
     assert ghost.highlights and 0.9 < actor.position[2] - ghost.position[2] < 1.6
@@ -82,7 +81,7 @@ def test_a_ghost_follows_a_walk_and_a_run(solo, qtbot):
     solo.window.directing.send(world.selection, actor.position + np.array([2, 0, 0]))
     settle(qtbot)
     solo.run(5)
-    assert actor.position[0] > 1.9 and np.allclose(ghost.position - actor.position, aside, atol=0.02)
+    assert actor.position[0] > 1.9 and np.allclose(ghost.position, actor.position, atol=0.02)
     world.remove(actor)
     solo.run(0.1)
     assert not world.actors and not solo.commands.compare.isChecked() and solo.walks.bar.isHidden()

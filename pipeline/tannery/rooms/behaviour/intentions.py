@@ -196,7 +196,8 @@ class Intentions:
         for channel in list(self._orders):
             state = self._states.get(channel) or self.pending.get(channel)
             if isinstance(state, Going) and now >= state.end:
-                self.obj.set(REST, Rest(*map(millimetres, state.goal), milliradians(state.heading(math.inf))))
+                x, z = map(millimetres, state.goal)
+                self.obj.set(REST, Rest(x, z, milliradians(state.heading(math.inf))))
             if not state or now >= state.end or self._behaviour.has_lost_target(state):
                 self.order(channel, None)
 

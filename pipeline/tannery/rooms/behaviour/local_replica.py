@@ -17,7 +17,8 @@ from tannery.rooms.behaviour.messages import CALLS, CHARACTER, KINDS, REST, SLOT
 from tannery.rooms.net import Session
 
 LONGEST_LATENCY = 0.6  # seconds
-_STEP = 0.05
+_STEP = 0.02
+_MOST_STRIDES = 64
 _STALL = 2.0  # seconds without an update, after which it joins anew
 _HEAD_START = 1e5  # seconds, so that an order which is under way began after their time did
 _TRAIL = 3.0  # seconds
@@ -67,7 +68,7 @@ class LocalReplica:
         self.original, self.latency = original, latency
         self._trail: deque[tuple[float, complex]] = deque()
         self._connect()
-        original.walking.on_stride.append(self._repeat_stride)
+        original.walking.on_stride.append(self._note)
 
     @property
     def seen(self) -> Intentions | None:
@@ -103,15 +104,24 @@ class LocalReplica:
         now = self.original.session.now
         if now + self._shift * TICK - self._time > _STALL:
             self._connect()
-        self._repeat()
+        if stride := self.original.walking.stride:
+            self._note(stride)
+        # Each goes out when it was made, however slow the frames are.
+        while self._strides:
+            tick = max((stride := self._strides.popleft()).tick + self._shift, 0)
+            self._run_to(min(tick * TICK, now + self._shift * TICK))
+            self._twin.call(STRIDE, replace(stride, tick=tick), persist=WALKING)
+            self._source.update()
         self._run_to(now + self._shift * TICK)
+        self._repeat()
+        self._source.update()
         self._trail.append((now, complex(*self.original.position(now))))
         while self._trail[0][0] < now - _TRAIL:
             self._trail.popleft()
 
     def close(self) -> None:
-        if self._repeat_stride in (listeners := self.original.walking.on_stride):
-            listeners.remove(self._repeat_stride)
+        if self._note in (listeners := self.original.walking.on_stride):
+            listeners.remove(self._note)
 
     def _spot(self) -> complex:
         return complex(*seen.position(self.now)) if (seen := self.seen) else self._trail[-1][1]
@@ -130,6 +140,7 @@ class LocalReplica:
         self._shift = math.ceil((self._time - self.original.session.now) / TICK)  # ticks that they are ahead
         self._twin = self._source.create(CHARACTER)
         self._repeated: dict[str, object] = {}
+        self._strides: deque[Stride] = deque(maxlen=_MOST_STRIDES)
 
     def _run_to(self, time: float) -> None:
         while self._time < time:
@@ -149,12 +160,10 @@ class LocalReplica:
                 at = max(order.at + round(self._shift * TICK * 1000), 0)
                 twin.call(CALLS[channel], replace(order, at=at), persist=slot)
             self._repeated[slot] = order
-        if stride := self.original.walking.stride:
-            self._repeat_stride(stride)
-        else:
+        if not self.original.walking.stride:
             twin.unpersist(WALKING)
 
-    def _repeat_stride(self, stride: Stride) -> None:
+    def _note(self, stride: Stride) -> None:
         if stride != self._repeated.get(WALKING):
             self._repeated[WALKING] = stride
-            self._twin.call(STRIDE, replace(stride, tick=max(stride.tick + self._shift, 0)), persist=WALKING)
+            self._strides.append(stride)

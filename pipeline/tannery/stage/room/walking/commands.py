@@ -24,7 +24,7 @@ class WalkingCommands:
         self._feature, self._window = feature, feature.window
         tip = "Walk the selected character with W, A, S and D or the arrow keys"
         self.walk = self._window.add_action("Walk", self._toggle_walk, "walk", tip, "W")
-        tip = "Show beside the selected character what the others see of it over a slow line"
+        tip = "Show what the others would see of the selected character over a slow line"
         self.compare = self._window.add_action(
             "Compare with a Replica", self._toggle_ghost, "ghost_outline", tip, menu="Room"
         )

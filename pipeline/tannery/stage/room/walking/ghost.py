@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from qtpy.QtWidgets import QHBoxLayout, QSizePolicy, QSpinBox, QWidget
 
+from tannery.animation.rotations import yaw
+from tannery.geometry.transforms import compose, normalized
+from tannery.model import Array
 from tannery.rooms.behaviour import Intentions, LocalReplica
 from tannery.rooms.behaviour.local_replica import LONGEST_LATENCY
 from tannery.stage.actor import Actor
@@ -20,7 +23,7 @@ if TYPE_CHECKING:
     from tannery.stage.window import StageWindow
 
 _TINT = (0.36, 0.83, 1.0)
-_APART = 2.4  # of the character's radii
+_BEHIND = 0.08  # of the character's radius
 _FIGURES_SECONDS = 0.25
 
 
@@ -51,7 +54,7 @@ class ReplicaBar(QWidget):
 
 
 class Ghost:
-    """It stands to one side, so that both can be seen. A ring marks where it really is."""
+    """It shows only where it differs from its original. A ring marks its place."""
 
     def __init__(
         self, window: StageWindow, bar: ReplicaBar, gaits: Gaits, original: Actor, intentions: Intentions
@@ -60,8 +63,7 @@ class Ghost:
         self.replica = LocalReplica(intentions, bar.latency.value() / 1000)
         self.actor = actor = window.world.recruit(_member_of(original))
         actor.is_private = actor.is_copy = True
-        self._aside = window.view.camera.axes[0] * _APART * original.radius
-        actor.position, actor.heading = original.position + self._aside, original.heading
+        actor.position, actor.heading, actor.mount = original.position, original.heading, self._placement
         self._window, self._bar, self._gaits = window, bar, gaits
         self._mover = self._new_mover()
         self._clip: object = None
@@ -83,7 +85,7 @@ class Ghost:
         if seen := self.replica.seen:
             is_changed |= self._mover.show(seen, self.replica.now, has_gait=not self._play(seen))
         if is_changed or self not in self._window.view.markings:
-            spot = (actor.position - self._aside) * [1, 0, 1]
+            spot = actor.position * [1, 0, 1]
             ring = Stroke.ring(spot, 0.7 * actor.radius, (*_TINT, 0.9), actor.radius / 12)
             self._window.view.markings[self] = [ring]
         self._show_figures()
@@ -95,14 +97,26 @@ class Ghost:
         self._window.world.remove(self.actor)
 
     def _new_mover(self) -> Mover:
-        mover = Mover(self.actor, self._gaits, self.replica.now)
-        mover.ground = self._aside
-        return mover
+        self.actor.position = self.actor.position * [1, 0, 1]
+        return Mover(self.actor, self._gaits, self.replica.now)
+
+    def _placement(self) -> Array:
+        """A little further from the camera, or the two would flicker where they coincide."""
+        actor = self.actor
+        away = actor.position - self._window.view.camera.position
+        position = actor.position + normalized(away) * _BEHIND * actor.radius
+        placement: Array = compose(position, yaw(actor.heading), np.ones(3))
+        return placement
 
     def _play(self, seen: Intentions) -> bool:
-        """Whether it plays a clip. Its time is the original's, as it is for everyone in a room."""
+        """Whether it plays a clip, or is in the rest pose. Its time is the original's, as in a room."""
         actor, original, playing = self.actor, self.original, seen.animation
         is_going = seen.is_walked or bool(seen.navigation and self.replica.now < seen.navigation.end)
+        if not (is_going or playing or original.clip or original.is_posed):
+            if actor.clip or actor.is_posed:
+                actor.play(None)
+                self._window.viewport.redraw()
+            return True
         if is_going or not playing:
             self._clip = None
             return False

@@ -94,7 +94,7 @@ class Walks(QObject):
                 self._show(pilot.actor, pilot.intentions)
             self._drop_movers()
             self._end_what_is_over()
-            watched = (self.pilot and self.pilot.actor, self.ghost and self.ghost.original)
+            watched = (self.pilot.actor if self.pilot else None, self.ghost.original if self.ghost else None)
             self.alone.update([*self._movers, *filter(None, watched)])
             self._steer()
             changes = [mover.show(its, its.session.now) for mover, its in self._movers.values()]
