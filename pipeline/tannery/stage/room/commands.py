@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 
 def require_rooms() -> None:
     try:
-        for module in ("zmq", "msgspec"):
+        for module in ("zmq", "msgspec", "psutil"):
             importlib.import_module(module)
     except ImportError as error:
-        cause = f"Rooms need pyzmq and msgspec, which cannot be loaded ({error})"
-        fix = "Ask your technical artist for Tannery's 'rooms' extra: in its folder, pip install \".[rooms]\""
+        cause = f"Rooms need pyzmq, msgspec and psutil, which cannot be loaded ({error})"
+        fix = "Ask your technical artist to install Tannery again."
         raise TanneryError(cause, fix=fix) from error
 
 
