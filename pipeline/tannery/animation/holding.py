@@ -61,5 +61,5 @@ def _grip(arm: Limb, points: Array) -> Array:
     up = normalized(rejected(thumbward, along))
     across, place = np.cross(up, along), np.eye(4)
     place[:3, :3] = np.column_stack([across, up, along])
-    place[:3, 3] = wrist + length * (_REACH * along + _DEPTH * across * (1 if arm.side == "left" else -1))
+    place[:3, 3] = wrist + length * (_REACH * along + _DEPTH * across * (1 if arm.side == "right" else -1))
     return place

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -99,7 +100,11 @@ class View:
         return not self._is_in_the_way(actor)
 
     def _shown(self) -> dict[Actor, list[Level]]:
-        return {actor: self.levels(actor) for actor in self.world.actors if not self._is_in_the_way(actor)}
+        actors = [actor for actor in self.world.actors if not self._is_in_the_way(actor)]
+        if self.level is not None:
+            return {actor: self.levels(actor) for actor in actors}
+        eye = self.camera.position.tolist()
+        return {actor: actor.levels(math.dist(eye, actor.centre.tolist())) for actor in actors}
 
     def _is_in_the_way(self, actor: Actor) -> bool:
         if not self.subject or actor is self.subject:

@@ -14,8 +14,8 @@ from tannery.project.paths import PathLike
 from tannery.project.tracking import Track, untracked
 from tannery.stage.actor import Actor
 from tannery.stage.scene.placing import line_up
-from tannery.stage.scene.preparing import Prepared as Prepared
 from tannery.stage.scene.preparing import Member, library_for, list_entries, member_of
+from tannery.stage.scene.preparing import Prepared as Prepared
 from tannery.stage.scene.stock import Stock
 from tannery.wolfskin import Library
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,6 +20,11 @@ _HIGHLIGHT_STRENGTH = 0.55
 
 def floats(values: Array | Sequence[float]) -> Array:
     return np.ascontiguousarray(values, np.float32).reshape(-1).view(np.uint32)
+
+
+@functools.lru_cache(64)
+def _tint(colour: tuple[float, ...]) -> tuple[float, ...]:
+    return *to_linear(np.array(colour[:3])).tolist(), (*colour, _HIGHLIGHT_STRENGTH)[3]
 
 
 class Block:
@@ -48,9 +54,8 @@ class Block:
 
     def write_moving(self, words: Array, actor: Actor, selected: bool) -> None:
         numbers, matrices = words.view(np.float32), actor.posed().matrices
-        colour = (*actor.highlight_colour, _HIGHLIGHT_STRENGTH)
         numbers[:12] = actor.placement[:3].reshape(-1)
-        numbers[12:_HEADER] = *to_linear(np.array(colour[:3])), colour[3], selected
+        numbers[12:_HEADER] = *_tint(actor.highlight_colour), selected
         numbers[_HEADER : _HEADER + 12 * len(matrices)] = matrices[:, :3].reshape(-1)
 
     def _record(self, actor: Actor, level: Level) -> int:

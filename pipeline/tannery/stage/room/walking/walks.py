@@ -57,6 +57,9 @@ class Walks(QObject):
             signal.connect(guarded(self._end_all))
 
     def walk(self, actor: Actor) -> None:
+        if actor.crowd_pose:
+            self._feature.mirror.visit.orders.release(actor, partial(self.walk, actor))
+            return
         self._gaits.of(actor, partial(self._begin_walk, actor))
 
     def compare(self, actor: Actor) -> None:
