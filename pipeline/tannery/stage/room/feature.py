@@ -11,7 +11,6 @@ from qtpy.QtCore import QObject, QTimer, Signal
 from qtpy.QtWidgets import QWidget
 
 from tannery.stage.room import walking
-from tannery.stage.room import walking
 from tannery.stage.room.commands import Commands
 from tannery.stage.room.sections import Section, Sections
 from tannery.ui.guarding import guarded, reporting
@@ -57,7 +56,6 @@ class RoomFeature(QObject):
         window.close_checks.append(self.may_leave)
         window.closed.connect(guarded(self.leave))
         self.commands = Commands(self)
-        self.walking = walking.attach(self)
         self.walking = walking.attach(self)  # outside a room too
 
     @property

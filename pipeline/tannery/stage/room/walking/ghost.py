@@ -84,7 +84,7 @@ class Ghost:
         self.replica.update()
         if seen := self.replica.seen:
             is_changed |= self._mover.show(seen, self.replica.now, has_gait=not self._play(seen))
-        if is_changed or self not in self._window.view.markings:
+        if is_changed := is_changed or self not in self._window.view.markings:
             spot = actor.position * [1, 0, 1]
             ring = Stroke.ring(spot, 0.7 * actor.radius, (*_TINT, 0.9), actor.radius / 12)
             self._window.view.markings[self] = [ring]

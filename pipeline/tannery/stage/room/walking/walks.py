@@ -172,10 +172,12 @@ class Walks(QObject):
                 notify("warning", f"{self._walker_name(pilot.intentions)} is walking {pilot.actor.name}.")
             if pilot.walker.is_over or pilot.actor not in window.world.actors or window.view.subject:
                 self.stop_walking()
-        if (ghost := self.ghost) and not (
-            ghost.intentions.obj.is_alive and {ghost.actor, ghost.original} <= {*window.world.actors}
-        ):
-            self.stop_comparing()
+        if ghost := self.ghost:
+            is_whole = ghost.intentions.obj.is_alive and {ghost.actor, ghost.original} <= {
+                *window.world.actors
+            }
+            if not is_whole or window.view.subject or ghost.original in window.comparison.actors:
+                self.stop_comparing()
 
     def _walker_name(self, intentions: Intentions) -> str:
         card = intentions.session.peers.get(intentions.walking.person or 0)
