@@ -19,6 +19,7 @@ STALL_SECONDS = 5
 # A command name, a nonce, a flag and an authenticator.
 CURVE_BYTES = 8 + 8 + 1 + 16
 _KERNEL_BUFFER_BYTES = 256 * 1024
+_EVENTS_AT_ONCE = 2000
 _monitors = itertools.count()
 
 
@@ -44,7 +45,9 @@ class WatchedSocket:
 
     def events(self) -> Iterator[tuple[int, int]]:
         """Each with its value. They must be read: ZeroMQ stops when thousands are waiting."""
-        while self.monitor.poll(0):
+        for _ in range(_EVENTS_AT_ONCE):
+            if not self.monitor.poll(0):
+                return
             message = recv_monitor_message(self.monitor)
             yield message["event"], message["value"]
 
@@ -62,7 +65,8 @@ class WatchedSocket:
         return True
 
     def close(self, linger: float = 0) -> None:
-        # In this order, or ZeroMQ waits for ever to tell a monitor that has gone.
+        # In this order, or ZeroMQ waits for ever to tell a monitor that is full or has gone.
+        list(self.events())
         self.socket.disable_monitor()
         self.monitor.close(linger=0)
         self.socket.close(linger=round(linger * 1000))
