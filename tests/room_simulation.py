@@ -96,7 +96,7 @@ class Network:
 
     def crash(self, session):
         """What it has sent may still arrive."""
-        self.sessions.remove(session)
+        self.sessions = [other for other in self.sessions if other is not session]
 
     def cut(self, source, target):
         """One way only."""

@@ -39,9 +39,12 @@ class Chaos:
         joined = [session for session in net.sessions if session.is_joined]
         what = random.choice(["crash", "leave", "join", "join", *["split", "cut", "heal"] * self.partitions])
         if what == "join" and len(net.sessions) < MAX_PEERS - 3:
-            add(net)
+            late = add(net, through=None if self.partitions else joined[0])
+            self.tokens.update({(late, name): late.request(name) for name in NAMES})
         elif what in ("crash", "leave") and len(joined) > 2 and (self.partitions or net.is_whole()):
             victim = random.choice(joined)
+            if what == "crash":
+                self.last_words(victim, random.sample(joined, random.randrange(len(joined) + 1)))
             self.promises = [one for one in self.promises if one[0] is not victim or one[2].acknowledged]
             if what == "crash":
                 net.crash(victim)
@@ -54,6 +57,15 @@ class Chaos:
             net.cut(random.choice(joined), random.choice(joined))
         elif what == "heal":
             net.heal()
+
+    def last_words(self, victim, deaf):
+        for peer in deaf:
+            self.net.cut(victim, peer)
+        if kept := victim.named(LAMP, "kept"):
+            kept.take()
+            row = str(next(self.serials))
+            self.promises.append((victim, row, kept.put(TAGS, row, "last")))
+        self.net.run(0.7)
 
     def act(self):
         random, serial = self.random, next(self.serials)
@@ -97,6 +109,7 @@ class Chaos:
             for _ in range(self.random.randrange(5, 90)):
                 self.act()
                 self.net.tick()
+        self.net.run(1)
         self.net.heal()
         self.net.run(6)
         self.net.sessions = [session for session in self.net.sessions if not session.failure]

@@ -27,9 +27,11 @@ class Link:
         self.route = ""  # the one that it was last heard on
         self.hears_me = True
         self.has_ticket = -1  # the last of our writes that it is known to have
+        self.members: set[int] = set()  # whom it is linked to
         self.neighbours: set[int] = set()  # whom it hears directly
         self.heard_at = self.wanted_at = now
         self.heard_directly_at = self.sent_at = self.expected_until = -math.inf
+        self.sent_bytes = 0  # in the last packet, with its wrapping
         self.round_trip = _GUESSED_ROUND_TRIP
         self._best_round_trip: float | None = None
         self._their_clock: tuple[int, float] | None = None  # and when we heard it
@@ -56,5 +58,6 @@ class Link:
         return (clock + round((now - heard_at) * 1000)) % CLOCK_WRAP
 
     def close(self, now: float) -> None:
-        self.channel, self.is_connected, self.neighbours = None, False, set()
+        self.channel, self.is_connected = None, False
+        self.members, self.neighbours = set(), set()
         self.wanted_at = now

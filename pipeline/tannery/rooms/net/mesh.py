@@ -49,7 +49,7 @@ class Mesh:
         self._transport, self._clock, self._timing, self._listener = transport, clock, timing, listener
         self._doors: Sequence[str] = ()
         self._knocked_at, self._join_by = -math.inf, math.inf
-        self._roster = Roster([], [])
+        self._roster = Roster([], [], [])
 
     @property
     def open_links(self) -> list[Link]:
@@ -60,7 +60,7 @@ class Mesh:
         """Whether we are connected to everyone whom we have heard of, or have given them up."""
         links, now = self.links.values(), self._clock.local()
         return self.is_joined and not any(
-            link.channel or (now < link.expected_until and any(link.peer in by.neighbours for by in links))
+            link.channel or (now < link.expected_until and any(link.peer in by.members for by in links))
             for link in links
             if not link.is_connected
         )
@@ -98,7 +98,8 @@ class Mesh:
         now = self._clock.local()
         sought = sorted(filter(self._is_sought, self.links.values()), key=lambda link: -link.wanted_at)
         roster = Roster(
-            [link.card for link in self.open_links if self.post.hears_directly(link)],
+            [link.card for link in self.open_links],
+            [link.peer for link in self.open_links if self.post.hears_directly(link)],
             [link.card for link in sought if link.card.address][: packets.MAX_LINKS],
         )
         if roster != self._roster:
@@ -212,14 +213,14 @@ class Mesh:
             if card.id != self.me and card.id not in self.links:
                 self._link_to(card.id).card = card
         for card in roster.cards:
-            if card.id != self.me and card.id not in introducer.neighbours:
+            if card.id != self.me and card.id not in introducer.members:
                 link = self._link_to(card.id)
                 if not (link.channel or link.has_left):
                     link.wanted_at, link.expected_until = now, now + self._timing.timeout
             # A newcomer is listed before its card is known.
             if card.address and (known := self.links.get(card.id)) and not known.card.address:
                 known.card = card
-        introducer.neighbours = {card.id for card in roster.cards}
+        introducer.members, introducer.neighbours = {card.id for card in roster.cards}, set(roster.heard)
 
     def _link_to(self, peer: int) -> Link:
         if peer not in self.links:

@@ -14,6 +14,7 @@ from tannery.rooms.net.timing import NetworkClock, Timing
 
 _WRAPPING_BYTES = 400  # at most, around a State's changes
 _CHANGE_BYTES = 32
+_LAZY_TURNS = 4  # what is out of sight is told of in parts, or it would come in bursts
 
 Dirty = dict[int, dict[Slot, None] | None]  # by key, in order; None for the whole object
 
@@ -37,6 +38,7 @@ class _Debt:
     lazy_at: float
     prompt: Dirty = field(default_factory=dict)
     lazy: Dirty = field(default_factory=dict)
+    turn: int = 0
     posted: int = -1  # the last ticket
     marks: deque[tuple[int, int]] = field(default_factory=deque)  # a frame's number, and the ticket it ends
 
@@ -79,7 +81,7 @@ class Outbox:
     def open(self, link: Link) -> None:
         me = self._mesh.me
         self._debts[link.peer] = _Debt(
-            self._clock.local() + self._timing.lazy,
+            self._clock.local() + self._timing.lazy / _LAZY_TURNS,
             {
                 key: None
                 for key, record in self._records.items()
@@ -96,8 +98,10 @@ class Outbox:
         if not (link.channel and (debt := self._debts.get(link.peer))):
             return
         if lazy_too or self._clock.local() >= debt.lazy_at:
-            _fold(debt.prompt, debt.lazy)
-            debt.lazy, debt.lazy_at = {}, self._clock.local() + self._timing.lazy
+            debt.turn = (debt.turn + 1) % _LAZY_TURNS
+            due = [key for key in debt.lazy if lazy_too or key % _LAZY_TURNS == debt.turn]
+            _fold(debt.prompt, {key: debt.lazy.pop(key) for key in due})
+            debt.lazy_at = self._clock.local() + self._timing.lazy / _LAZY_TURNS
         for key, slots in debt.prompt.items():
             if record := self._records.get(key):
                 for state in self._states(record, slots):

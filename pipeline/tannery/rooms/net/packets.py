@@ -62,9 +62,10 @@ class Hello(_Data, frozen=True, tag=0):
 
 
 class Roster(_Data, frozen=True, tag=1):
-    """Whom the sender hears directly, and whom it has lost and still looks for."""
+    """Whom the sender is linked to, which of them it hears directly, and whom it still looks for."""
 
     cards: Annotated[list[Card], Meta(max_length=MAX_LINKS)]
+    heard: Annotated[list[PeerId], Meta(max_length=MAX_LINKS)]
     sought: Annotated[list[Card], Meta(max_length=MAX_LINKS)]
 
 

@@ -51,7 +51,9 @@ class Post:
     def is_ready(self, link: Link) -> bool:
         """Whether new messages would leave now."""
         is_urgent = bool(link.channel and link.channel.is_urgent)
-        return is_urgent or self._clock.local() - link.sent_at >= self._timing.pace
+        timing = self._timing
+        stretched = min(8 * link.sent_bytes / timing.link_rate, 2 * timing.pace)
+        return is_urgent or self._clock.local() - link.sent_at >= max(timing.pace, stretched)
 
     def send_due(self, link: Link) -> None:
         now, timing, channel = self._clock.local(), self._timing, link.channel
@@ -87,6 +89,7 @@ class Post:
                     routes.append(other.route)
                     break
         data = pack(packet)
+        link.sent_bytes = len(data) + self._transport.overhead
         for route in filter(None, dict.fromkeys(routes)):
             for parcel in parcels:
                 self.bandwidth.count(parcel.label, len(parcel.frame.message))
