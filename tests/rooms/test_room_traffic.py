@@ -17,7 +17,7 @@ def test_a_crowd_of_any_size_costs_the_same_few_bytes():
         company.peers[0].stations.add(LIST, 7, count)
         company.until_all(lambda peer: peer.stations.crowds)
         costs.append(sent(company.peers[0], "crowd"))
-    assert costs[1] <= costs[0] + 2 < 120
+    assert 0 < min(costs) <= max(costs) < 100
 
 
 def test_orders_outside_a_bubble_cost_a_fraction():

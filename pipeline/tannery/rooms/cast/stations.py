@@ -11,7 +11,6 @@ from tannery.rooms.cast.crowd import Crowd, Poses, merge
 from tannery.rooms.cast.entity import Source
 from tannery.rooms.cast.layout import roomy_side
 from tannery.rooms.cast.messages import (
-    ASKS,
     CROWD,
     CROWD_LIFE,
     LONGEST_SIDE,
@@ -19,7 +18,6 @@ from tannery.rooms.cast.messages import (
     MAX_MEMBERS,
     PLAN,
     STATES,
-    Ask,
     Plan,
     State,
     row_of,
@@ -27,6 +25,7 @@ from tannery.rooms.cast.messages import (
     tag_of,
 )
 from tannery.rooms.cast.pool import Request
+from tannery.rooms.cast.releases import Releases
 from tannery.rooms.cast.sources import checked, is_list, is_sound
 from tannery.rooms.cast.spawning import Cast
 from tannery.rooms.cast.station_logic import advance
@@ -37,7 +36,6 @@ _BEAT = 1.0
 # Beats for which a state may be in nobody's object before whoever remembers it writes it down.
 _PATIENCE = 2
 _CLAIMS_A_BEAT = 24
-_URGENCY = 1  # someone is waiting to drive a released member
 
 
 class Stations:
@@ -49,18 +47,16 @@ class Stations:
         self.revision = 0
         self._by_tag: dict[int, Crowd] = {}
         self._own: NetObject | None = None
-        self._tokens: dict[int, Token] = {}  # by row, as are the next three
+        self._tokens: dict[int, Token] = {}  # by row, as are the next two
         self._favourites: dict[int, PeerId] = {}
         self._unwritten: dict[int, int] = {}
-        self._leaving: dict[int, Request] = {}
+        self._releases = Releases(session, cast, self._by_tag, self._mine)
         self._company: frozenset[PeerId] = frozenset()
-        self._crowds_changed, self._asked = True, False
+        self._crowds_changed = True
         self._next_beat = 0.0
         self._cast_revision = -1
         session.watch(CROWD, on_discovered=self._stir, on_changed=self._stir, on_removed=self._stir)
-        session.watch(
-            CROWD_LIFE, on_discovered=self._read, on_changed=self._changed, on_removed=self._inherit
-        )
+        session.watch(CROWD_LIFE, on_discovered=self._read, on_changed=self._changed)
         session.on_update.append(self._update)
 
     def add(
@@ -100,14 +96,10 @@ class Stations:
         return crowd.poses(self._session.now if now is None else now)
 
     def release(self, crowd: Crowd, member: int) -> Request:
-        """Makes a member an entity where it stands. Every peer hears the wish, and makes the same request."""
+        """Makes a member an entity where it stands."""
         if crowd.key not in self.crowds or not 0 <= member < crowd.count:
             raise TanneryError("that character is no longer in a crowd", fix="Choose another.")
-        request, row = self._request(crowd, member), row_of(crowd.key, member)
-        if crowd.present[member]:
-            self._leaving[row] = request
-            self._mine().put(ASKS, row, Ask(round(self._session.now * 1000)))
-        return request
+        return self._releases.ask(crowd, member)
 
     def member_of(self, key: int) -> tuple[Crowd, int] | None:
         """The crowd and member that an entity was."""
@@ -135,12 +127,6 @@ class Stations:
             self._own = self._session.create(CROWD_LIFE)
         return self._own
 
-    def _request(self, crowd: Crowd, member: int) -> Request:
-        poses = self.poses(crowd)
-        x, z = poses.positions[member].tolist()
-        place = x, z, float(poses.headings[member])
-        return self._cast.engine(crowd.client(member), crowd.path, place, _URGENCY, crowd.seeds[member])
-
     def _stir(self, *_: object) -> None:
         self._crowds_changed = True
 
@@ -156,7 +142,10 @@ class Stations:
                 crowd = crowds[obj.key] = Crowd(obj.key, plan)
                 crowd.keys = {self._cast.key_of(crowd.client(n)): n for n in range(crowd.count)}
         if crowds != self.crowds:
-            self.crowds, self._by_tag = crowds, {tag_of(key): crowd for key, crowd in crowds.items()}
+            self.crowds = crowds
+            self._by_tag.clear()
+            self._by_tag.update({tag_of(key): crowd for key, crowd in crowds.items()})
+            self._releases.stir()
             self.revision += 1
             self._cast_revision = -1
             for obj in self._session.objects(CROWD_LIFE):
@@ -165,18 +154,9 @@ class Stations:
     def _read(self, obj: NetObject) -> None:
         for row, state in obj.rows(STATES).items():
             self._learn(row, state)
-        self._asked = True
-
-    def _inherit(self, obj: NetObject) -> None:
-        """A peer has gone. Its states are known already, and its wishes become ours."""
-        for row, ask in obj.rows(ASKS).items():
-            if (request := self._leaving.get(row)) and request.is_pending:
-                self._mine().put(ASKS, row, ask)
 
     def _changed(self, obj: NetObject, field: object, row: object) -> None:
-        if field is ASKS:
-            self._asked = True
-        elif isinstance(row, int) and (state := obj.row(STATES, row)):
+        if field is STATES and isinstance(row, int) and (state := obj.row(STATES, row)):
             self._learn(row, state)
 
     def _learn(self, row: int, state: State) -> None:
@@ -190,8 +170,7 @@ class Stations:
             return
         if self._crowds_changed:
             self._list_crowds()
-        if self._asked or self._leaving:
-            self._follow_asks()
+        self._releases.update()
         if self._cast_revision != self._cast.revision:
             self._count_heads()
         if session.now >= self._next_beat and session.is_settled and (self.crowds or self._own):
@@ -200,23 +179,6 @@ class Stations:
             self._claim()
             self._run()
             self._tidy()
-
-    def _follow_asks(self) -> None:
-        """A wish stands until its request is settled. One cancelled in time is cancelled everywhere."""
-        self._asked = False
-        for row, request in list(self._leaving.items()):
-            if not request.is_pending and self._own and self._own.row(ASKS, row):
-                self._own.put(ASKS, row, None)
-        wishes = {row for obj in self._session.objects(CROWD_LIFE) for row in obj.rows(ASKS)}
-        for row, request in list(self._leaving.items()):
-            if request.is_pending and (row not in wishes or split_row(row)[0] not in self._by_tag):
-                request.cancel()
-            if row not in wishes:
-                del self._leaving[row]
-        for row in sorted(wishes - self._leaving.keys()):
-            tag, member = split_row(row)
-            if (crowd := self._by_tag.get(tag)) and member < crowd.count and crowd.present[member]:
-                self._leaving[row] = self._request(crowd, member)
 
     def _count_heads(self) -> None:
         """A member leaves its crowd as its entity appears, without waiting for the station's master."""
