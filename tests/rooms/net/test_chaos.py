@@ -18,7 +18,7 @@ class Chaos:
         self.net = net = Network(seed, (0.0, 0.1 + seed % 3 * 0.15), seed % 4 * 0.04, 0.05, doubling=0.05)
         self.random, self.partitions = net.random, partitions
         self.serials = itertools.count(1)
-        self.tokens, self.wins, self.promises = {}, 0, []
+        self.tokens, self.wins, self.promises, self.going = {}, 0, [], []
         for _ in range(2 + seed % 5):
             add(net)
         net.settle()
@@ -36,7 +36,7 @@ class Chaos:
 
     def upset(self):
         net, random = self.net, self.random
-        joined = [session for session in net.sessions if session.is_joined]
+        joined = [session for session in net.sessions if session.is_joined and session not in self.going]
         what = random.choice(["crash", "leave", "join", "join", *["split", "cut", "heal"] * self.partitions])
         if what == "join" and len(net.sessions) < MAX_PEERS - 3:
             late = add(net, through=None if self.partitions else joined[0])
@@ -45,11 +45,11 @@ class Chaos:
             victim = random.choice(joined)
             if what == "crash":
                 self.last_words(victim, random.sample(joined, random.randrange(len(joined) + 1)))
-            self.promises = [one for one in self.promises if one[0] is not victim or one[2].acknowledged]
-            if what == "crash":
                 net.crash(victim)
             else:
                 victim.leave()
+            self.promises = [one for one in self.promises if one[0] is not victim or one[2].acknowledged]
+            self.going.append(victim)
         elif what == "split":
             random.shuffle(joined)
             net.split(joined[: len(joined) // 2], joined[len(joined) // 2 :])

@@ -110,3 +110,16 @@ def test_a_barrier_does_not_wait_for_the_dead():
     assert not token.everyone_asked
     net.settle()
     assert token.everyone_asked
+
+
+def test_a_latecomer_still_waits_for_the_others_when_the_one_who_let_it_in_leaves():
+    net, ana, bo = room(2)
+    held = bo.request("t")
+    late = add(net, through=ana)
+    net.split([late], [bo])
+    token = late.request("t")
+    net.until(lambda: late.is_joined)
+    ana.leave()
+    net.cut(ana, bo)
+    net.run(3)
+    assert ana.has_left and held.is_held and not token.is_held

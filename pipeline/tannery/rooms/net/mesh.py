@@ -58,12 +58,9 @@ class Mesh:
     @property
     def is_settled(self) -> bool:
         """Whether we are connected to everyone whom we have heard of, or have given them up."""
-        links, now = self.links.values(), self._clock.local()
-        return self.is_joined and not any(
-            link.channel or (now < link.expected_until and any(link.peer in by.members for by in links))
-            for link in links
-            if not link.is_connected
-        )
+        now = self._clock.local()
+        others = (link for link in self.links.values() if not link.is_connected)
+        return self.is_joined and not any(link.channel or now < link.expected_until for link in others)
 
     def join(self, addresses: Sequence[str]) -> None:
         self._doors, self._join_by = addresses, self._clock.local() + self._timing.join_timeout
@@ -220,7 +217,11 @@ class Mesh:
             # A newcomer is listed before its card is known.
             if card.address and (known := self.links.get(card.id)) and not known.card.address:
                 known.card = card
-        introducer.members, introducer.neighbours = {card.id for card in roster.cards}, set(roster.heard)
+        members = {card.id for card in roster.cards}
+        dropped = introducer.members - members
+        introducer.members, introducer.neighbours = members, set(roster.heard)
+        for peer in dropped.difference(*(link.members for link in self.open_links)) & self.links.keys():
+            self.links[peer].expected_until = -math.inf
 
     def _link_to(self, peer: int) -> Link:
         if peer not in self.links:
