@@ -35,7 +35,7 @@ from tannery.rooms.net import NetObject, PeerId, Session, Token
 _BEAT = 1.0
 # Beats for which a state may be in nobody's object before whoever remembers it writes it down.
 _PATIENCE = 2
-_CLAIMS_A_BEAT = 24
+_CLAIMS_A_BEAT = 64
 
 
 class Stations:
