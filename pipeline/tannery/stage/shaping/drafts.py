@@ -93,7 +93,7 @@ class Drafts:
         """An actor that was reloaded or opened again has its file's shape, and gets the edits back."""
         actors = self._world.actors
         gone = {actor.source for actor in self._seen} - {actor.source for actor in actors}
-        stale = {actor.source for actor in actors if self._seen.get(actor) is not actor.solution}
+        stale = {actor.source for actor in actors if self._is_stale(actor)}
         self._seen = {actor: actor.solution for actor in actors}
         for session in list(self._sessions.values()):
             if session.path in stale:
@@ -110,3 +110,8 @@ class Drafts:
                 )
             elif session.path in gone:
                 del self._sessions[session.path]
+
+    def _is_stale(self, actor: Actor) -> bool:
+        session = self.find(actor)
+        is_in_look = session is not None and actor.solution is session.solution
+        return not is_in_look and self._seen.get(actor) is not actor.solution

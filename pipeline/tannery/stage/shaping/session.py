@@ -17,6 +17,7 @@ from tannery.errors import TanneryError
 from tannery.wolfskin import Config, ItemDocument, Library, Solution
 from tannery.wolfskin.config import EQUIPPABLE_SLOTS, Slot
 from tannery.wolfskin.dna_list import name_of
+from tannery.wolfskin.item import Item
 from tannery.wolfskin.ranges import tidy
 from tannery.wolfskin.rules import with_defaults
 from tannery.wolfskin.variety.physique import rolled_sliders
@@ -39,12 +40,14 @@ class Session:
     solution: Solution  # with the edits
     _file: ItemDocument  # as it was last read or saved
     _draft: ItemDocument  # that, with the edits
+    _saved: dict[str, Setting]  # what the file sets
 
     def __init__(self, library: Library, path: Path) -> None:
         self.library = library
         self.done: list[Step] = []
         self.undone: list[Step] = []
         self._edits: dict[str, Setting] = {}
+        self._outfit: tuple[ItemDocument, Settings, str] | None = None
         self._adopt(ItemDocument.open(library, path), {})
         self._text_before_edits = self._file.text
 
@@ -72,7 +75,7 @@ class Session:
     @property
     def settings(self) -> dict[str, Setting]:
         """What the DNA itself sets, with the edits."""
-        return _own_settings(self._file) | self._edits
+        return self._saved | self._edits
 
     @property
     def values(self) -> dict[str, float]:
@@ -115,8 +118,7 @@ class Session:
 
     def revert(self) -> bool:
         """To what the file has. This too can be undone."""
-        saved = _own_settings(self._file)
-        return self.put("Revert", {name: saved.get(name) for name in self._edits})
+        return self.put("Revert", {name: self._saved.get(name) for name in self._edits})
 
     def take(self, edits: Settings) -> dict[str, TanneryError]:
         """Someone else's edits replace all that there are. It gives those that cannot be used here."""
@@ -129,13 +131,19 @@ class Session:
         usable = {name: value for name, value in edits.items() if name not in left_out}
         with suppress(TanneryError):
             self._adopt(self._file, usable)
-            return left_out
+            if not _missing_files(self.solution):
+                return left_out
         self._adopt(self._file, {})
+        missing = _missing_files(self.solution)
         numbers = {name: value for name, value in usable.items() if slots[name].slider}
         for group in (numbers, *({name: usable[name]} for name in usable if name not in numbers)):
+            before = self._edits
             try:
                 self._apply(group)
+                for path in sorted(_missing_files(self.solution) - missing):
+                    raise TanneryError(f"the file {path.name} is missing", path)
             except TanneryError as error:
+                self._adopt(self._file, before)
                 left_out |= dict.fromkeys(group, error)
         return left_out
 
@@ -190,7 +198,7 @@ class Session:
         """The edits go into the file as it was last read. `overwrite` is for one that has changed since."""
         draft = copy.copy(self._draft)
         draft.save(overwrite=overwrite)
-        self._file, self._draft, self._edits = draft, draft, {}
+        self._file, self._draft, self._edits, self._saved = draft, draft, {}, _own_settings(draft.item)
         self._text_before_edits = draft.text
 
     def save_copy(self, path: Path, *, overwrite: bool = False) -> None:
@@ -203,7 +211,8 @@ class Session:
 
     def _adopt(self, file: ItemDocument, edits: Settings) -> None:
         """All or nothing. The config may have lost a slider, or narrowed one, since it was edited."""
-        config, saved = self.library.snapshot().config_of(file.item), _own_settings(file)
+        item = file.item
+        config, saved = self.library.snapshot().config_of(item), _own_settings(item)
         sliders = config.sliders
         fitting = {
             name: sliders[name].clamped(float(value)) if _is_number(value) else value
@@ -211,16 +220,25 @@ class Session:
             if name in (sliders if _is_number(value) else config.slots)
         }
         kept = {name: value for name, value in fitting.items() if value != saved.get(name)}
-        draft = copy.copy(file)
+        draft = self._outfitted(file, {name: value for name, value in kept.items() if name not in sliders})
         if numbers := {name: _number(value) for name, value in kept.items() if name in sliders}:
             draft.set_sliders(numbers)
-        for name, value in kept.items():
-            if name not in sliders and value is None:
-                draft.clear_slot(name)
-            elif name not in sliders and value is not None:
-                draft.set_slot(name, value)
         self.solution = draft.solve()
-        self._file, self._draft, self._edits = file, draft, kept
+        self._file, self._draft, self._edits, self._saved = file, draft, kept, saved
+
+    def _outfitted(self, file: ItemDocument, slots: Settings) -> ItemDocument:
+        """Each slot is checked alone, which is too slow to repeat at every step of someone's drag."""
+        draft = copy.copy(file)
+        if self._outfit and self._outfit[:2] == (file, slots):
+            draft.text = self._outfit[2]
+            return draft
+        for name, value in slots.items():
+            if value is None:
+                draft.clear_slot(name)
+            else:
+                draft.set_slot(name, value)
+        self._outfit = file, slots, draft.text
+        return draft
 
     def _misfit(self, slot: Slot | None, name: str, value: Setting) -> TanneryError | None:
         if not slot:
@@ -246,8 +264,14 @@ class Session:
         return None if (number == 0 if is_share else now is None and number == slider.default) else number
 
 
-def _own_settings(document: ItemDocument) -> dict[str, Setting]:
-    return {each.slot: each.value for each in document.item.settings}
+def _own_settings(item: Item) -> dict[str, Setting]:
+    return {each.slot: each.value for each in item.settings}
+
+
+def _missing_files(solution: Solution) -> set[Path]:
+    used = [mesh.path for mesh in solution.meshes.values()]
+    used += [value for value in solution.parameters.values() if isinstance(value, Path)]
+    return {path for path in used if not path.is_file()}
 
 
 def _is_number(value: Setting) -> TypeGuard[float]:
