@@ -40,7 +40,7 @@ class Releases:
             return
         self._has_news = False
         for row, request in self._requests.items():
-            if not request.is_pending and self._mine().row(ASKS, row):
+            if not request.is_pending and self._mine().row(ASKS, row) is not None:
                 self._mine().put(ASKS, row, None)
         wishes = {row for obj in self._session.objects(CROWD_LIFE) for row in obj.rows(ASKS)}
         for row, request in list(self._requests.items()):
