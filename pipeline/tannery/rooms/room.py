@@ -44,7 +44,8 @@ class Room:
         return dump(self)
 
     def _viewpoints(self) -> dict[int, tuple[float, float, float]]:
-        return {peer: camera.eye for peer, camera in self.people.cameras().items()}
+        """What a camera looks at: one that frames a large crowd is itself far from everyone."""
+        return {peer: camera.target for peer, camera in self.people.cameras().items()}
 
     def _scope(self) -> Scope:
         roots = {*self.dnas.paths, *self.approvals.paths}
