@@ -31,6 +31,7 @@ class Characters:
         self.kept_private: list[Actor] = []
         self.absent: list[Entity] = []  # their files cannot be shown here
         self.signs: list[Sign] = []
+        self.have_their_clips = True  # those on stage
         self._window, self._world, self._cast = window, window.world, cast
         self._backstage, self._claim = backstage, claim
 
@@ -70,6 +71,7 @@ class Characters:
         for entity in self._cast.discovered:
             if entity.key not in self.puppets:
                 self._embody(entity)
+        self.have_their_clips = True
         arriving = [puppet for puppet in self.puppets.values() if self._rehearse(puppet)]
         for puppet in arriving:
             puppet.move(now, timeline)
@@ -92,6 +94,7 @@ class Characters:
         puppet.lend(is_compared or (intentions.is_walked and puppet.is_on_stage), keeps_time=is_compared)
         is_ready = puppet.dress_for_clip()
         if puppet.is_on_stage:
+            self.have_their_clips &= is_ready
             puppet.hands.update(intentions.holding)
         x, _, z = puppet.actor.position.tolist()
         for failure, what in ((puppet.failure, "clip"), (puppet.hands.failure, "prop")):

@@ -28,7 +28,7 @@ class Errand:
         self._actor, self._intentions, self._runners = actor, intentions, runners
         self._going: Going | None = None
         self._course: Course | None = None
-        self._is_watched = self._has_run = False
+        self._was_seen = self._is_watched = self._has_run = False
         self._clock = (0.0, 0.0, 0.0)  # when the run began, how far behind it was, and when that was
         self._height = 0.0 if actor.skeleton else lift(actor.posed().box)
 
@@ -75,10 +75,11 @@ class Errand:
                 self.put(now)
         else:
             self.put(math.inf if self._has_run else now)
+        self._was_seen = True
 
     def _begin(self, going: Going, now: float) -> None:
         actor = self._actor
-        self._is_watched = now - going.start < _FRESH or (self._is_watched and self.is_under_way)
+        self._is_watched = self._was_seen and now - going.start < _FRESH
         if going.distance < _SAME_SPOT or not actor.skeleton or not self._is_watched:
             self.forget()
         self._going, self._has_run = going, False

@@ -51,8 +51,8 @@ class Orders:
         with self._lock:
             self._give(dict.fromkeys(actors, play))
             if name:
+                self._playback.play_when_loaded()
                 self.seek(0.0)
-                self.resume()
 
     def send(self, actors: Sequence[Actor], spot: Array) -> None:
         def go(x: float, z: float, intentions: Intentions) -> None:
@@ -66,13 +66,11 @@ class Orders:
 
     def resume(self) -> None:
         with self._lock:
-            if not self._playback.is_playing:
-                self._playback.play()
+            self._playback.play()
 
     def hold_still(self) -> None:
         with self._lock:
-            if self._playback.is_playing:
-                self._playback.pause()
+            self._playback.pause()
 
     def seek(self, seconds: float) -> None:
         with self._lock:

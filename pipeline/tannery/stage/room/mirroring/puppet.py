@@ -76,11 +76,9 @@ class Puppet:
         if playing and actor.clip and not self.errand.is_under_way:
             # What has an end in network time does not wait for the transport bar.
             time = max(now - playing.start, 0) if math.isfinite(playing.end) else timeline
-            wraps = playing.loop and time > actor.duration + _ROUNDING and actor.duration
-            actor.loop, actor.time = (
-                playing.loop,
-                time % actor.duration if wraps else min(time, actor.duration),
-            )
+            wraps = playing.loop and actor.duration and not 0 <= time <= actor.duration + _ROUNDING
+            actor.time = time % actor.duration if wraps else min(max(time, 0), actor.duration)
+            actor.loop = playing.loop
 
     def let_go(self) -> None:
         """It is an ordinary actor again."""

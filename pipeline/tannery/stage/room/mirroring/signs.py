@@ -53,7 +53,7 @@ class Signs(Tool):
         self._window.viewport.update()
 
     def paint(self, painter: QPainter) -> None:
-        camera, line, taken = self._window.view.camera, theme.lines(1.5), list[QRectF]()
+        camera, labels = self._window.view.camera, list[tuple[str, QPointF]]()
         for sign in self.shown[:_MOST_LABELS]:
             ends = np.array([[sign.x, 0, sign.z], [sign.x, _HEIGHT, sign.z]])
             if ((camera.position - ends) @ camera.axes[2]).min() <= 0.1:
@@ -61,16 +61,26 @@ class Signs(Tool):
             feet, top = (QPointF(*point) for point in camera.project(ends).tolist())
             if sign.has_figure:
                 _figure(painter, feet, top)
-            width = painter.fontMetrics().horizontalAdvance(sign.text) + theme.lines(1)
-            box = QRectF(top.x() - width / 2, top.y() - 1.5 * line, width, line)
-            while any(box.intersects(other) for other in taken):
-                box.translate(0, -1.1 * line)
-            taken.append(box)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(_PAPER)
-            painter.drawRoundedRect(box, line / 4, line / 4)
-            painter.setPen(_INK)
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, sign.text)
+            if 0 <= top.x() <= camera.size[0] and feet.y() > 0:
+                labels.append((sign.text, top))
+        _label(painter, labels, camera.size[0])
+
+
+def _label(painter: QPainter, labels: list[tuple[str, QPointF]], room: int) -> None:
+    """Above their points, inside the picture and clear of one another."""
+    line, taken = theme.lines(1.5), list[QRectF]()
+    for text, top in labels:
+        width = painter.fontMetrics().horizontalAdvance(text) + theme.lines(1)
+        left = max(min(top.x() - width / 2, room - width), 0)
+        box = QRectF(left, max(top.y() - 1.5 * line, 0), width, line)
+        while any(box.intersects(other) for other in taken):
+            box.translate(0, 1.1 * line)
+        taken.append(box)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(_PAPER)
+        painter.drawRoundedRect(box, line / 4, line / 4)
+        painter.setPen(_INK)
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _figure(painter: QPainter, feet: QPointF, top: QPointF) -> None:

@@ -54,6 +54,8 @@ class Visit:
         self.characters.follow_room(now, self.room.playback.time)
         self.crowds.follow_room(now, window.view.camera.target)
         self.backstage.loader.end_tick(now)
+        # Never ahead of a cue, or its clip would count as loaded before this window has heard of it.
+        self.room.playback.is_loaded = self.room.playback.is_cued and self.characters.have_their_clips
         if not self._is_framed and window.world.actors and not self.backstage.loader.waiting:
             self._is_framed = True
             window.frame(window.world.actors)
@@ -103,6 +105,7 @@ class Visit:
         window, world = self.window, self.window.world
         window.player.conductor = None
         self.backstage.loader.stop()
+        self.room.playback.is_loaded = True
         leaving = list(self.crowds.members)
         for puppet in self.characters.puppets.values():
             puppet.let_go()
