@@ -33,7 +33,7 @@ class Company:
         """`run` changes the session. It may be put off, or refused."""
         run()
 
-    def save(self, run: Callable[[], object]) -> None:
+    def save(self, session: Session, run: Callable[[], object]) -> None:
         """`run` asks its questions and writes, and no session may change meanwhile."""
         run()
 

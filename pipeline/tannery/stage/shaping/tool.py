@@ -94,7 +94,7 @@ class ShapeMode(QObject):
 
     def save(self, write: Callable[[Session], object], session: Session | None = None) -> None:
         if session := session or self.session:
-            self.company.save(partial(self._change, session, write))
+            self.company.save(session, partial(self._change, session, write))
 
     def set_level(self, level: Level) -> None:
         self.level = level
