@@ -162,11 +162,15 @@ class Dnas:
             cause = "the file changed on disk since the room's edits began"
             raise TanneryError(cause, document.path, fix=fix, refusal="changed_on_disk")
         misfits = apply_edits(document, edits)
-        if document.save(overwrite=overwrite) and (obj := self._session.named(DNA, fold(name))):
-            obj.call(SAVED, True)
+        if document.save(overwrite=overwrite):
+            self.tell_of_save(name)
         self._files[fold(name)] = document
         self._stir()
         return misfits
+
+    def tell_of_save(self, path: PathLike) -> None:
+        if obj := self._session.named(DNA, fold(self.name(path))):
+            obj.call(SAVED, True)
 
     def take_notices(self) -> list[Notice]:
         """What this peer's user has yet to be told."""
