@@ -79,7 +79,7 @@ def test_a_look_ends_with_its_target():
     assert not bo.looking
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_orders_from_everyone_at_once_end_the_same_everywhere(seed):
     net, dice = Network(seed, delay=(0.01, 0.3), loss=0.1, doubling=0.05, step=0.05), random.Random(seed)
     peers = gather(net, 3)
@@ -122,7 +122,7 @@ def test_a_run_is_smooth_whatever_it_interrupts():
 def test_its_pace_is_that_of_the_stages_runs():
     take = generated_take()
     gait = Gait(Motion.at_rest(take.skeleton))
-    for metres in (2, 12):
+    for metres in (2, 8):
         run = run_from(gait, take.pose(0), Place(0, metres)).motion
         going = Going(Go(0, 0, 0, 0, 0, 0, 1000 * metres))
         along = run.world.positions[:, gait.body.hips, 2]

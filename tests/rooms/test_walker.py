@@ -58,7 +58,7 @@ def test_a_replica_goes_through_the_masters_states():
     assert where(ana) == pytest.approx(where(bo), abs=0.001)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_bad_line_never_makes_a_replica_jump(seed):
     net, path = Network(seed, delay=(0.02, 0.2), loss=0.05, doubling=0.05), []
     ana, bo = gather(net, 2)

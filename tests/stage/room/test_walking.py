@@ -114,3 +114,17 @@ def test_the_others_see_a_walk_and_cannot_take_it_over(rooms):
     QTest.keyClick(bo.window.viewport, KEY.Key_Escape)
     rooms.run(2)
     assert np.allclose(ours.position, theirs.position, atol=0.003) and ours.is_posed and theirs.is_posed
+    ana.feature.walking.walk.trigger()
+    ana.feature.walking.compare.trigger()
+    rooms.run(0.5)
+    QTest.keyPress(ana.window.viewport, KEY.Key_A)
+    rooms.run(1.5)
+    assert ana.window.world.actors[1].position[0] > ours.position[0] and bo.window.world.actors == [theirs]
+    ana.feature.leave()
+    rooms.run(3)
+    stands = theirs.position
+    rooms.run(0.5)
+    assert (
+        np.allclose(theirs.position, stands) and not bo.feature.mirror.entity_of(theirs).intentions.is_walked
+    )
+    assert not ana.feature.walking.walk.isChecked() and not ana.feature.walking.compare.isChecked()
