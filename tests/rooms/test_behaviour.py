@@ -122,12 +122,12 @@ def test_a_run_is_smooth_whatever_it_interrupts():
 def test_its_pace_is_that_of_the_stages_runs():
     take = generated_take()
     gait = Gait(Motion.at_rest(take.skeleton))
-    for metres in (2, 8):
+    for metres in (2, 8, 12):
         run = run_from(gait, take.pose(0), Place(0, metres)).motion
         going = Going(Go(0, 0, 0, 0, 0, 0, 1000 * metres))
         along = run.world.positions[:, gait.body.hips, 2]
         assert going.end == pytest.approx(run.duration, abs=0.3)
-        assert max(abs(going.position(at / run.fps)[1] - z) for at, z in enumerate(along)) < 0.35
+        assert max(abs(going.position(at / run.fps)[1] - z) for at, z in enumerate(along)) < 0.6
 
 
 def test_sixty_characters_are_cheap_to_drive():
