@@ -29,7 +29,7 @@ _STEP = 0.05
 class SimulatedConnection:
     """A Connection whose session the simulated network updates."""
 
-    invite = "a simulated invite"
+    invite, has_ended = "a simulated invite", False
 
     def __init__(self, room, session):
         self.room, self.session, self.lock = room, session, threading.RLock()
@@ -73,7 +73,7 @@ class Rooms:
         from tannery.rooms.room import KINDS, Room
 
         seat.session = self.network.add(KINDS, seat.name)
-        room = Room(seat.session, seat.window.library)
+        room = Room(seat.session, seat.window.library, background=False)
         self.until(lambda: seat.session.is_joined)
         seat.feature.enter(SimulatedConnection(room, seat.session))
         seat.feature.timer.stop()

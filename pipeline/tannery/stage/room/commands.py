@@ -37,7 +37,9 @@ class Commands:
         self.copy = add("Copy Invite", self.copy_invite, "content_copy", "Copy it, to send to someone")
         self.leave = add("Leave", self.ask_to_leave, "logout", "The room goes on without you")
         feature.menu.addSeparator()
-        add("Open Notes...", self._open_notes, "folder_text_outline", "Show saved notes, in a room or alone")
+        self.open_notes = add(
+            "Open Notes...", self._open_notes, "folder_text_outline", "Show saved notes, in a room or alone"
+        )
         self.button = QToolButton()
         self.button.setText("Room")
         self.button.setToolTip("Review with others, on one Stage")
@@ -65,7 +67,9 @@ class Commands:
         require_rooms()
         from tannery.stage.room.panel.doors import HostDialog, InviteDialog
 
-        if connection := HostDialog(self._window, self._window.library).host():
+        if self._feature.may_leave() and (
+            connection := HostDialog(self._window, self._window.library).host()
+        ):
             self._feature.enter(connection)
             InviteDialog(self._window, connection.invite).run()
 
@@ -73,7 +77,9 @@ class Commands:
         require_rooms()
         from tannery.stage.room.panel.doors import JoinDialog
 
-        if connection := JoinDialog(self._window, self._window.library).join():
+        if self._feature.may_leave() and (
+            connection := JoinDialog(self._window, self._window.library).join()
+        ):
             self._feature.enter(connection)
 
     def _open_notes(self) -> None:
@@ -86,4 +92,6 @@ class Commands:
             action.setEnabled(not is_in)
         for action in (self.copy, self.leave):
             action.setEnabled(is_in)
-        self.button.setIcon(theme.icon("account_group", "good") if is_in else theme.icon("account_group_outline"))
+        self.button.setIcon(
+            theme.icon("account_group", "good") if is_in else theme.icon("account_group_outline")
+        )

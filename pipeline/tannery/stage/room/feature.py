@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import importlib.util
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +17,7 @@ from tannery.ui.guarding import guarded, reporting
 if TYPE_CHECKING:
     from tannery.rooms.connection import Connection
     from tannery.rooms.room import Room
+    from tannery.stage.room.panel.panel import Panel
     from tannery.stage.window import StageWindow
 
 _TICK_MS = 50
@@ -52,6 +52,7 @@ class RoomFeature(QObject):
         self.timer.setInterval(_TICK_MS)
         self.timer.timeout.connect(guarded(self.tick))
         self._has_parts = False
+        self._panel: Panel | None = None
         window.add_panel(self.sections)
         window.close_checks.append(self.may_leave)
         window.closed.connect(guarded(self.leave))
@@ -61,6 +62,14 @@ class RoomFeature(QObject):
     @property
     def room(self) -> Room | None:
         return self.connection.room if self.connection else None
+
+    @property
+    def panel(self) -> Panel:
+        if not self._panel:
+            from tannery.stage.room.panel.panel import Panel
+
+            self._panel = Panel(self)
+        return self._panel
 
     def add_section(self, title: str, widget: QWidget) -> Section:
         """To the room's panel. Hide the section while it has nothing to say."""
@@ -82,7 +91,10 @@ class RoomFeature(QObject):
                 self.ticked.emit()
 
     def may_leave(self) -> bool:
-        return not self.connection or all(check() for check in self.leave_checks)
+        """Outside a room, there may still be notes open."""
+        if self.connection:
+            return all(check() for check in self.leave_checks)
+        return not self._panel or self._panel.note_files.may_discard()
 
     def leave(self) -> None:
         """With no question asked."""
@@ -100,7 +112,8 @@ class RoomFeature(QObject):
         if self._has_parts:
             return
         self._has_parts = True
+        panel = self.panel
         for name, module in _PARTS.items():
             with reporting():
-                if importlib.util.find_spec(path := f"tannery.stage.room.{module}"):
-                    setattr(self, name, importlib.import_module(path).attach(self))
+                setattr(self, name, importlib.import_module(f"tannery.stage.room.{module}").attach(self))
+        panel.raise_tools()

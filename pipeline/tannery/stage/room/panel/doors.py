@@ -28,7 +28,7 @@ from tannery.ui.tasks import Task
 from tannery.wolfskin import Library
 
 LOCAL = "This computer only"
-_NAME = "room.name"
+NAME_PREFERENCE = "room.name"
 
 
 class _Door(CheckedDialog):
@@ -36,7 +36,7 @@ class _Door(CheckedDialog):
         super().__init__(parent, verb, 32)
         self.setWindowTitle(title)
         self.library = library
-        self.name = QLineEdit(preferences.text(_NAME) or connection.default_name())
+        self.name = QLineEdit(preferences.text(NAME_PREFERENCE) or connection.default_name())
         self.name.setMaxLength(connection.MAX_NAME)
         self.name.setToolTip("What the others see beside your camera and your notes")
         self.networks = [each for each in wire.interfaces() if not each.is_loopback]
@@ -52,7 +52,7 @@ class _Door(CheckedDialog):
         if not (name := " ".join(self.name.text().split())):
             self.name.setFocus()
             raise TanneryError("the others need a name to know you by")
-        preferences.put(_NAME, name)
+        preferences.put(NAME_PREFERENCE, name)
         return name
 
 
@@ -119,7 +119,9 @@ class JoinDialog(_Door):
         except TanneryError as error:
             self.show_problem(error)
             return
-        task = Task("Joining", lambda _: made.wait_until_joined(), lambda _: self._let_in(made), self._refused)
+        task = Task(
+            "Joining", lambda _: made.wait_until_joined(), lambda _: self._let_in(made), self._refused
+        )
         self._knocking = made, task.start()
         self.show_problem("")
         self._show_state()

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from qtpy.QtCore import Qt
+from qtpy.QtCore import QSize, Qt
 from qtpy.QtGui import QAction
-from qtpy.QtWidgets import QHBoxLayout, QHeaderView, QToolButton, QTreeWidget
+from qtpy.QtWidgets import QHBoxLayout, QHeaderView, QListWidget, QToolButton, QTreeWidget
 
 from tannery.ui import theme
 
@@ -43,3 +43,15 @@ def button_row(actions: Sequence[QAction | None], icons: Sequence[QAction] = ())
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         row.addWidget(button)
     return row
+
+
+def wrapping_list() -> QListWidget:
+    made = QListWidget()
+    made.setWordWrap(True)
+    made.setAlternatingRowColors(True)
+    made.setResizeMode(QListWidget.ResizeMode.Adjust)
+    made.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+    made.setIconSize(QSize(1, 1) * theme.lines(1.1))
+    return made

@@ -19,7 +19,7 @@ _LINES, _LINES_WHEN_CHOSEN = 3, 12
 
 @dataclass(frozen=True)
 class Pin:
-    key: int
+    key: str
     number: int
     at: QPointF
     text: str
@@ -30,11 +30,11 @@ class Pin:
 
 class Pins:
     def __init__(self) -> None:
-        self.heads: dict[int, QRectF] = {}  # by their notes' keys, as last painted
-        self.cards: dict[int, QRectF] = {}
-        self._sides: dict[int, int] = {}
+        self.heads: dict[str, QRectF] = {}  # by their notes' keys, as last painted
+        self.cards: dict[str, QRectF] = {}
+        self._sides: dict[str, int] = {}
 
-    def under(self, x: float, y: float) -> int | None:
+    def under(self, x: float, y: float) -> str | None:
         return next((key for key, box in self.heads.items() if box.contains(x, y)), None)
 
     def paint(self, painter: QPainter, board: Board, pins: Sequence[Pin], with_text: bool) -> None:
@@ -78,7 +78,9 @@ class Pins:
 
     def _paint_card(self, painter: QPainter, board: Board, pin: Pin) -> None:
         metrics, margin, head = painter.fontMetrics(), theme.lines(0.4), self.heads[pin.key]
-        title = metrics.elidedText(f"{pin.number}  {pin.author}", Qt.TextElideMode.ElideRight, theme.lines(_WIDTH))
+        title = metrics.elidedText(
+            f"{pin.number}  {pin.author}", Qt.TextElideMode.ElideRight, theme.lines(_WIDTH)
+        )
         rows = [title, *_wrapped(painter, pin.text, _LINES_WHEN_CHOSEN if pin.is_chosen else _LINES)]
         width = max(map(metrics.horizontalAdvance, rows))
         size = QSizeF(width + 2 * margin, len(rows) * metrics.height() + 1.5 * margin)

@@ -36,7 +36,9 @@ class TrafficWindow(QWidget):
         for number in (1, 2, 3):
             self.table.headerItem().setTextAlignment(number, _RIGHT)
         column = QVBoxLayout(self)
-        column.addWidget(widgets.label("What this computer sends to all the others, since you came.", "muted"))
+        column.addWidget(
+            widgets.label("What this computer sends to all the others, since you came.", "muted")
+        )
         column.addWidget(self.table)
         feature.ticked.connect(guarded(self._look))
         feature.left.connect(guarded(self._forget))
