@@ -52,6 +52,11 @@ class Room:
         roots.update(crowd.path for crowd in self.stations.crowds.values())
         for entity in self.cast.entities.values():
             roots.add(entity.source.path)
+            # A take from another file is "/path|clip". Any other clip is the character's own.
+            if (playing := entity.intentions.animation) and playing.clip.startswith("/"):
+                roots.add(playing.clip[1:].partition("|")[0])
+            if holding := entity.intentions.holding:
+                roots.add(holding.asset)
         edits = []
         for name in self.dnas.paths:
             # A slider brings no file in, so a drag starts no search.

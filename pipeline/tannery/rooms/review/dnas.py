@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -200,7 +199,7 @@ class Dnas:
         return document, misfits
 
     def _row(self, slot: str, value: Setting | Path) -> Edit:
-        if isinstance(value, os.PathLike) or (isinstance(value, str) and value.lower().endswith(ITEM_ENDINGS)):
+        if isinstance(value, Path) or (isinstance(value, str) and value.lower().endswith(ITEM_ENDINGS)):
             value = self.name(value)
         elif not isinstance(value, bool | str | None):
             value = float(value)

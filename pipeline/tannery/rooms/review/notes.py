@@ -138,15 +138,17 @@ class Notes:
         here, before = dict(self._all()), self._stored.get(file, (None, {}))[1]
         new = [note for note in notes if note.id not in here]
         self._require_room(len(new))
-        is_all_taken = True
+        stored = {note.id: note for note in notes}
         for note in notes:
             if note.id not in here:
                 self._create(note)
             elif here[note.id] == before.get(note.id):
                 self._replace(note)
             elif note not in (here[note.id], before.get(note.id)):
-                is_all_taken = False  # so saving has to ask
-        self.path, self._stored[file] = file, (found if is_all_taken else "", {n.id: n for n in notes})
+                # The file's words were not taken in, so saving has to ask.
+                found = ""
+                del stored[note.id]
+        self.path, self._stored[file] = file, (found, stored)
         self._stir()
         return len(new)
 
