@@ -53,9 +53,12 @@ class Mirror(QObject):
     def _tick(self) -> None:
         if visit := self.visit:
             visit.tick()
+            had_signs = bool(self.signs.shown)
             self.signs.show(visit.characters.signs + visit.crowds.signs)
             if self.signs.shown:
                 self.window.empty_card.hide()
+            elif had_signs:
+                self.window.changed.emit()
             self._animate()
 
     def _animate(self) -> None:
