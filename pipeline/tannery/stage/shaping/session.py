@@ -139,7 +139,7 @@ class Session:
         for group in (numbers, *({name: usable[name]} for name in usable if name not in numbers)):
             before = self._edits
             try:
-                self._apply(group)
+                self._adopt(self._file, {**before, **group})
                 for path in sorted(_missing_files(self.solution) - missing):
                     raise TanneryError(f"the file {path.name} is missing", path)
             except TanneryError as error:

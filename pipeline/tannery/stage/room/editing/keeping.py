@@ -12,7 +12,7 @@ from tannery.project.notifications import notify
 from tannery.stage.room.editing.grip import Grip
 from tannery.stage.room.editing.link import Link
 from tannery.stage.shaping import saving
-from tannery.stage.shaping.session import Session, Settings
+from tannery.stage.shaping.session import Session
 from tannery.stage.shaping.tool import ShapeMode
 from tannery.ui import dialogs
 from tannery.ui.guarding import reporting
@@ -28,7 +28,7 @@ class Keeper:
         self._mode, self._drafts, self._window = mode, mode.drafts, mode.window
         self._link, self._grip = link, grip
         self._has_arrived = self._is_closing = False
-        self._discarded: dict[Session, Settings] = {}
+        self._discarded: list[Session] = []
 
     @property
     def unsaved(self) -> list[Session]:
@@ -77,13 +77,13 @@ class Keeper:
                 self.save(unsaved)
 
     def may_leave(self) -> bool:
-        was_asked, self._is_closing, self._discarded = self._is_closing, False, {}
+        was_asked, self._is_closing, self._discarded = self._is_closing, False, []
         if was_asked or not (unsaved := self.unsaved):
             return True
         text = f"{self._question(unsaved)} If you keep them unsaved, they stay on your Stage."
         answer = dialogs.ask(self._window, _TITLE, text, ["Save", _KEEP, "Discard"])
         if answer == "Discard":
-            self._discarded = {session: session.edits for session in unsaved}
+            self._discarded = unsaved
         return self.save(unsaved) if answer == "Save" else answer is not None
 
     def may_close(self, unsaved: Sequence[Session]) -> bool:
@@ -98,9 +98,9 @@ class Keeper:
     def give_back(self) -> list[Session]:
         """After leaving. It gives the sessions that have changed."""
         changed = list(self._discarded)
-        for session in self._discarded:
+        for discarded in changed:
             with reporting():
-                session.revert()
+                discarded.revert()
         for path, earlier in self.aside.items():
             if (session := self._drafts.of(path)) and session.modified:
                 with reporting():
