@@ -72,12 +72,12 @@ def test_encoding_line_ends_case_and_accents_are_no_difference(review):
 
 def test_hundreds_of_files_cost_little_traffic(review):
     rooms = review.gather("Ana", "Bo")
-    for studio in review.studios.values():
-        meshes = "".join(f'<Version mesh="meshes/{number}.gamex.glb"/>' for number in range(300))
-        studio.item("Many", "Hat", meshes)
+    for number in range(100):
+        for studio in review.studios.values():
+            studio.folder(f"Dna{number}", "Human", Gender="Male", Hat=studio.simple(str(number), "Hat"))
+        rooms[0].cast.echo(f"Dna{number}.item.wsk", None, Place())
     review.studios[rooms[1]].write("meshes/7.gamex.glb", "other")
-    rooms[0].cast.echo("Many.item.wsk", None, Place())
-    review.net.run(5)
+    review.net.run(7)
     assert rooms[0].files.count > 300
     assert list(review.agreed()["files"]) == ["meshes/7.gamex.glb"]
     assert 0 < rooms[0].session.bandwidth.totals()["files"] < 2500

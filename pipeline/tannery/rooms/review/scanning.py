@@ -24,7 +24,7 @@ from tannery.wolfskin.listing import LIST_ENDING
 
 MISSING = 0  # in place of a digest; also for a file that cannot be read
 MAX_FILES = 20_000
-_STAGE_ENDINGS = (".wsk", ".glb", ".gltf", ".bvh")
+_STAGE_ENDINGS = (".wsk", ".glb", ".gltf", ".bvh", ".fbx", ".blend")
 _TEXT_ENDINGS = (".wsk", ".gltf", ".bvh", ".toml", shaders.SUFFIX)
 _LONGEST_TEXT = 64 << 20
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
