@@ -37,17 +37,20 @@ class Visit:
         self.orders = Orders(self, connection.lock)
         self.aside: list[Actor] = []  # a joiner's own
         self._is_framed = is_host = not self.session.peers
+        self._is_arriving = not is_host
         self._looks: object = None
         self._state: object = None
         window.comparison.end()
         window.player.conductor = self.orders
         if is_host:
             self._share_playback()
-        else:
-            self._set_aside()
 
     def tick(self) -> None:
         now, window = self.session.now, self.window
+        if self._is_arriving:
+            # Not on entering: editing has yet to take charge of their unsaved shaping then.
+            self._is_arriving = False
+            self._set_aside()
         self.characters.tell_room()
         self.crowds.tell_room()
         self.orders.pass_on()
