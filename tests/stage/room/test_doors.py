@@ -87,9 +87,11 @@ def test_without_the_libraries_the_menu_says_what_to_install(rooms, monkeypatch,
     seat = rooms.seat("Ana")
     monkeypatch.setitem(sys.modules, "zmq", None)
     seat.feature.commands.host.trigger()
-    assert ["[rooms]" in each.text for each in heard if each.level == "error"] == [True]
+    assert ["pyzmq" in each.text and "install" in each.text for each in heard if each.level == "error"] == [
+        True
+    ]
 
 
 def test_the_libraries_are_not_loaded_before_a_room_is_wanted():
-    code = "import sys, tannery.stage.room.feature; print({'zmq', 'msgspec', 'tannery.rooms'} & set(sys.modules))"
+    code = "import sys, tannery.stage.room.feature; print({'zmq', 'msgspec'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -152,6 +152,19 @@ def test_unsaved_notes_are_asked_about_and_read_later_alone(qtbot, rooms, answer
     assert not ana.window.may_close()
 
 
+def test_saving_over_other_notes_can_keep_both(rooms, answers):
+    (ana,) = with_ann(rooms, "Ana")
+    file = ana.root / "Review.notes.toml"
+    pin(ana, answers, "Collar")
+    ana.room.notes.save(earlier := ana.root / "Earlier.notes.toml")
+    earlier.rename(file)
+    ana.room.notes.remove(notes(ana)[0].key)
+    pin(ana, answers, "Sleeve")
+    answers.add(ana.root / "Review", "Keep Both")
+    ana.feature.panel.note_files.save.trigger()
+    assert "Collar" in file.read_text() and "Sleeve" in file.read_text() and ana.window.may_close()
+
+
 def test_differing_files_are_named_with_whose_they_are(qtbot, rooms):
     ana, bo = rooms.seat("Ana"), rooms.seat("Bo")
     shirt = bo.root / "Shirt.item.wsk"

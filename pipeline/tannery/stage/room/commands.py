@@ -40,6 +40,7 @@ class Commands:
         self.open_notes = add(
             "Open Notes...", self._open_notes, "folder_text_outline", "Show saved notes, in a room or alone"
         )
+        self.after_notes = feature.menu.addSeparator()
         self.button = QToolButton()
         self.button.setText("Room")
         self.button.setToolTip("Review with others, on one Stage")

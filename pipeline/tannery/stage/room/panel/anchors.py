@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from tannery.geometry.transforms import inverse, transform_points
@@ -9,8 +11,17 @@ from tannery.model import Array
 from tannery.stage.actor import Actor
 
 
-def fasten(actor: Actor, point: Array) -> tuple[str, Array]:
-    """The joint of the nearest bone, and the point in that joint's space."""
+class Anchor(NamedTuple):
+    point: Array  # in the world, when it was clicked
+    actor: Actor | None
+    joint: str
+    position: Array  # in the space of the joint, or else of the actor
+
+
+def fasten(actor: Actor | None, point: Array) -> Anchor:
+    """To the joint of the nearest bone."""
+    if not actor:
+        return Anchor(point, None, "", point)
     joint = ""
     if (skeleton := actor.skeleton) and skeleton.joints:
         ends = transform_points(actor.placement, actor.posed().joints[:-1, :3, 3])
@@ -24,7 +35,7 @@ def fasten(actor: Actor, point: Array) -> tuple[str, Array]:
         name = skeleton.joints[owners[np.linalg.norm(nearest - point, axis=1).argmin()]]
         # Places travel in millimetres, which a much enlarged joint would make coarse.
         joint = name if 0.1 < np.linalg.norm(_space(actor, name)[:3, 0]) < 10 else ""
-    return joint, transform_points(inverse(_space(actor, joint)), point[None])[0]
+    return Anchor(point, actor, joint, transform_points(inverse(_space(actor, joint)), point[None])[0])
 
 
 def locate(actor: Actor, joint: str, position: Array) -> Array:

@@ -26,7 +26,6 @@ class FilesSection(QWidget):
         self._feature = feature
         self._seen: object = None
         self.list = wrapping_list()
-        self.list.setFixedHeight(theme.lines(5))
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.list)
@@ -52,6 +51,7 @@ class FilesSection(QWidget):
             advice = "Get the latest from source control, and all will see the same."
             row.setToolTip(widgets.tip(f"{difference.path}\n{whose}.\n{advice}"))
             self.list.addItem(row)
+        self.list.setFixedHeight(theme.lines(0.4 + 2.1 * min(len(rows), 3)))
         self.section.note.setText(counted(len(differences), "file"))
         self.section.setVisible(bool(rows))
 

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from qtpy.QtCore import QPointF, QRectF, QSizeF, Qt
 from qtpy.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from tannery.model import Array
+from tannery.stage.actor import Actor
 from tannery.stage.scene.camera import Camera
 from tannery.ui import theme
 
 INK, PAPER, DARK_INK = QColor("#ffffff"), QColor(22, 24, 30, 225), QColor("#14161c")
 _NEAR = 0.05
 _FARTHEST_RING = 4
+_FARTHEST_ROW = 8
+_MOST_SPARED = 12
 
 
 def on_screen(camera: Camera, point: Array) -> QPointF | None:
@@ -77,6 +80,17 @@ class Board:
     def __init__(self, size: tuple[int, int]) -> None:
         self.area = QRectF(0, 0, *size).adjusted(2, 2, -2, -2)
         self.taken: list[QRectF] = []
+        self._spared: list[QRectF] = []
+
+    def spare(self, camera: Camera, actors: Sequence[Actor]) -> None:
+        """Text keeps off them where it can. In a crowd it cannot."""
+        for actor in actors if len(actors) <= _MOST_SPARED else ():
+            (_, low, _), (_, high, _) = actor.box.tolist()
+            x, _, z = actor.centre.tolist()
+            ends, side = np.array([[x, low, z], [x, high, z]]), camera.axes[0] * actor.radius
+            if min(_depth(camera, end) for end in ends) > _NEAR:
+                seen = camera.project(np.r_[ends - side, ends + side])
+                self._spared.append(QRectF(*seen.min(axis=0).tolist(), *np.ptp(seen, axis=0).tolist()))
 
     def settle(self, box: QRectF) -> QRectF:
         """At the nearest free place, or else where it is."""
@@ -92,13 +106,16 @@ class Board:
         """A free place near a point, and its number. Trying the last one `first` keeps it from hopping."""
         places = [
             QRectF(QPointF(x, at.y() - size.height() / 2 + row * size.height() * 0.55), size)
-            for row in sorted(range(-_FARTHEST_RING, _FARTHEST_RING + 1), key=abs)
+            for row in sorted(range(-_FARTHEST_ROW, _FARTHEST_ROW + 1), key=abs)
             for x in (at.x() + gap, at.x() - gap - size.width())
         ]
-        for number in (first, *range(len(places))):
-            if self.area.contains(box := places[number]) and self._is_free(box.adjusted(-2, -2, 2, 2)):
-                self.taken.append(box)
-                return number, box
+        for spared in (self._spared, []):
+            for number in (first, *range(len(places))):
+                box = places[number]
+                is_clear = self.area.contains(box) and not any(map(box.intersects, spared))
+                if is_clear and self._is_free(box.adjusted(-2, -2, 2, 2)):
+                    self.taken.append(box)
+                    return number, box
         return None
 
     def _is_free(self, box: QRectF) -> bool:

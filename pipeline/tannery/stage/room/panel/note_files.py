@@ -88,4 +88,4 @@ class NoteFiles:
 
     def _show_state(self) -> None:
         self.save.setEnabled(bool(self._book.entries) or self._book.is_unsaved)
-        self.close.setEnabled(self._book.is_open and not self._book.is_shared)
+        self.close.setVisible(self._book.is_open and not self._book.is_shared)

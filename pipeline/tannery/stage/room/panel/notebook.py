@@ -22,8 +22,8 @@ from tannery.rooms.review.notes import Notes
 from tannery.rooms.room import KINDS, Room
 from tannery.stage.actor import Actor
 from tannery.stage.room.panel import anchors
+from tannery.stage.room.panel.anchors import Anchor
 from tannery.stage.room.panel.doors import NAME_PREFERENCE
-from tannery.stage.view import Hit
 from tannery.stage.world import Prepared
 from tannery.ui import preferences
 from tannery.ui.guarding import guarded
@@ -31,7 +31,6 @@ from tannery.ui.guarding import guarded
 if TYPE_CHECKING:
     from tannery.stage.room.feature import RoomFeature
 
-Anchor = tuple[Array, Entity | Source | None, str]  # the position, on what, and the joint
 _OF_THE_ABSENT = "#c8ccd4"
 _VIEWING_DISTANCE = 3.0
 
@@ -119,22 +118,25 @@ class Notebook(QObject):
         self._chosen = key
         self.changed.emit()
 
-    def anchor_at(self, hit: Hit) -> Anchor:
-        """What has no name that others would know gets a pin in the air where it stands."""
-        on: Entity | Source | None = None
-        project = self._window.project
-        if hit.actor and self.is_shared:
-            on = self._feature.mirror.entity_of(hit.actor)
-        elif hit.actor and project.contains(hit.actor.source):
-            on = Source(project.relative(hit.actor.source))
-        if not (on and hit.actor):
-            return hit.point, None, ""
-        joint, position = anchors.fasten(hit.actor, hit.point)
-        return position, on, joint
-
     def add(self, anchor: Anchor, text: str) -> None:
+        """One of a crowd leaves its group first, since only then can a note name it."""
+        visit = self._feature.mirror.visit if self.is_shared else None
+        with self.notes():
+            if visit and anchor.actor in visit.crowds.members:
+                visit.orders.release(anchor.actor, lambda: self._add(anchor, text))
+            else:
+                self._add(anchor, text)
+
+    def _add(self, anchor: Anchor, text: str) -> None:
+        """On what has no name that others would know, the pin stays in the air where it was put."""
+        on: Entity | Source | None = None
+        project, actor = self._window.project, anchor.actor
         with self.notes() as notes:
-            self._chosen = notes.add(text, *anchor).id
+            if actor and self.is_shared:
+                on = self._feature.mirror.entity_of(actor)
+            elif actor and project.contains(actor.source):
+                on = Source(project.relative(actor.source))
+            self._chosen = notes.add(text, anchor.position if on else anchor.point, on, anchor.joint).id
 
     def edit(self, entry: Entry, text: str) -> None:
         with self.notes() as notes:

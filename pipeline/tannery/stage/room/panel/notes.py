@@ -4,9 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from qtpy.QtCore import QSignalBlocker, Qt
+from qtpy.QtCore import QSignalBlocker, QSize, Qt
 from qtpy.QtGui import QAction, QKeySequence, QShortcut
-from qtpy.QtWidgets import QCheckBox, QListWidgetItem, QPlainTextEdit, QVBoxLayout, QWidget
+from qtpy.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QToolBar,
+    QVBoxLayout,
+    QWidget,
+)
 
 from tannery.rooms.review.note import checked_text
 from tannery.stage.room.panel.notebook import Entry, Notebook
@@ -61,8 +69,11 @@ class NotesSection(QWidget):
         self.with_text.setToolTip("Show the notes' words in the picture, and not only their numbers")
         self.with_text.setChecked(True)
         self.with_text.toggled.connect(guarded(self._window.viewport.update))
-        last = button_row([None], files)
-        last.insertWidget(0, self.with_text)
+        last, bar = QHBoxLayout(), QToolBar()
+        bar.setIconSize(QSize(1, 1) * theme.lines(1.15))
+        bar.addActions(files)
+        last.addWidget(self.with_text, 1)
+        last.addWidget(bar)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(theme.lines(0.2))

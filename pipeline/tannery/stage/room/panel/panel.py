@@ -30,9 +30,10 @@ class Panel(Tool):
         self._feature, self._window = feature, feature.window
         window = feature.window
         self.company, self.notebook = Company(feature), Notebook(feature)
-        feature.menu.addSeparator()
         self.pinning = Pinning(window, self.notebook)
         self.note_files = NoteFiles(feature, self.notebook)
+        for action in (feature.commands.open_notes, self.note_files.save, self.pinning.action):
+            feature.menu.insertAction(feature.commands.after_notes, action)
         self.looking = Looking(feature, self.company)
         self.people = PeopleSection(feature, self.company, self.looking)
         self.notes = NotesSection(feature, self.notebook, self.pinning.action, self.note_files.actions)
@@ -43,8 +44,8 @@ class Panel(Tool):
         feature.menu.addSeparator()
         self._tools = (self, self.looking, self.pinning)
         self.raise_tools()
-        self.looking.point.toggled.connect(lambda is_on: is_on and self.pinning.stop())
-        self.pinning.action.toggled.connect(lambda is_on: is_on and self.looking.stop_pointing())
+        self.looking.point.toggled.connect(lambda is_on: self.pinning.stop() if is_on else None)
+        self.pinning.action.toggled.connect(lambda is_on: self.looking.stop_pointing() if is_on else None)
         self.company.changed.connect(guarded(window.viewport.update))
         for signal in (feature.entered, feature.left, self.notebook.changed):
             signal.connect(guarded(self._show_state))
@@ -57,6 +58,8 @@ class Panel(Tool):
 
     def paint(self, painter: QPainter) -> None:
         board = Board(self._window.view.size)
+        if self.notebook.entries:
+            board.spare(self._window.view.camera, self._window.world.actors)
         self.looking.paint_on(painter, board)
         self.pinning.paint_on(painter, board, self.notes.with_text.isChecked())
 

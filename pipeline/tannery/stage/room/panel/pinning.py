@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from qtpy.QtCore import Qt
 from qtpy.QtGui import QKeyEvent, QPainter
 
-from tannery.stage.room.panel import labels
+from tannery.stage.room.panel import anchors, labels
 from tannery.stage.room.panel.labels import Board
 from tannery.stage.room.panel.notebook import Notebook
 from tannery.stage.room.panel.notes import ask_for_text
@@ -49,7 +49,7 @@ class Pinning(Tool):
         if hit := self._window.view.pick(at.x, at.y):
             self.stop()
             # Now, since the character may walk on while the note is typed.
-            anchor = self._book.anchor_at(hit)
+            anchor = anchors.fasten(hit.actor, hit.point)
             title = f"Note on {hit.actor.name if hit.actor else 'the Ground'}"
             if text := ask_for_text(self._window, title, "Pin"):
                 self._book.add(anchor, text)

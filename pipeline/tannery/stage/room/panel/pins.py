@@ -42,7 +42,7 @@ class Pins:
         pins = sorted(pins, key=lambda pin: not pin.is_chosen)[:_MOST_PINS]
         size = theme.lines(1.45)
         self.heads = {
-            pin.key: board.settle(QRectF(pin.at.x() - size / 2, pin.at.y() - 1.9 * size, size, size))
+            pin.key: board.settle(QRectF(pin.at.x() - size / 2, pin.at.y() - 1.6 * size, size, size))
             for pin in pins
         }
         self.cards = {}

@@ -58,14 +58,17 @@ def paint_camera(painter: QPainter, board: Board, camera: Camera, guest: Guest) 
         for corner, after in zip(corners, np.roll(corners, 1, axis=0), strict=True):
             labels.draw_line(painter, camera, eye, corner)
             labels.draw_line(painter, camera, corner, after)
-    top = min(at.y(), float(camera.project(corners)[:, 1].min()))
-    return labels.draw_tag(painter, board, QPointF(at.x(), top), guest.name, guest.colour)
+    seen = camera.project(np.r_[corners, eye[None]])
+    board.taken.append(outline := QRectF(*seen.min(axis=0).tolist(), *np.ptp(seen, axis=0).tolist()))
+    return labels.draw_tag(painter, board, QPointF(at.x(), outline.top()), guest.name, guest.colour)
 
 
 def paint_pointer(painter: QPainter, board: Board, camera: Camera, guest: Guest) -> None:
     if guest.pointer is None:
         return
-    if guest.view and labels.on_screen(camera, guest.view[0]) is not None:
+    has_beam = False
+    if guest.view and not guest.is_me and labels.on_screen(camera, guest.view[0]) is not None:
+        has_beam = True
         painter.setPen(QPen(_faint(guest.colour), 2))
         labels.draw_line(painter, camera, guest.view[0], guest.pointer)
     if (at := labels.on_screen(camera, guest.pointer)) is None:
@@ -79,7 +82,7 @@ def paint_pointer(painter: QPainter, board: Board, camera: Camera, guest: Guest)
         painter.drawEllipse(at, radius, radius)
         painter.drawEllipse(at, 1.0, 1.0)
     board.taken.append(QRectF(at.x() - radius, at.y() - radius, 2 * radius, 2 * radius))
-    if not guest.is_me:
+    if not (guest.is_me or has_beam):
         labels.draw_tag(painter, board, at - QPointF(0, radius), guest.name, guest.colour)
 
 

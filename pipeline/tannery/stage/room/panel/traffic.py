@@ -25,7 +25,7 @@ class TrafficWindow(QWidget):
         self._looked = -_SECONDS_BETWEEN_LOOKS
         self._peaks: dict[str, float] = {}
         self.setWindowTitle("Room Traffic")
-        self.resize(theme.lines(32), theme.lines(26))
+        self.resize(theme.lines(32), theme.lines(22))
         self.table = QTreeWidget()
         self.table.setHeaderLabels(["Type", "Now, kbit/s", "Peak, kbit/s", "Total, kB"])
         self.table.setRootIsDecorated(False)
@@ -58,7 +58,7 @@ class TrafficWindow(QWidget):
         if not (room := self._feature.room) or abs(room.session.now - self._looked) < _SECONDS_BETWEEN_LOOKS:
             return
         self._looked, meter = room.session.now, room.session.bandwidth
-        rates, totals = meter.rates(), meter.totals()
+        rates, totals = meter.rates(1), meter.totals()
         for kind, rate in rates.items():
             self._peaks[kind] = max(rate, self._peaks.get(kind, 0))
         if self.isVisible():
