@@ -111,6 +111,7 @@ def test_one_of_two_grabs_wins_and_the_other_sees_who(rooms, pair, heard):
     assert told(heard, f"{name} grabbed Ann just before you") == 1 and not loser.panel.tabs.isVisible()
     assert (winner.tags, loser.tags) == (["You"], [name]) and winner.panel.tabs.isVisible()
     assert tables.rows(loser.window.cast.actors)[0].text(1) == name
+    assert "has Ann" in [row.text(1) for row in tables.rows(loser.feature.panel.people.table)]
     rings = [artist.view.markings[artist.feature.editing.marks] for artist in pair]
     assert [len(each) for each in rings] == [1, 1] and rings[0][0].ink == rings[1][0].ink
     loser.shape()
@@ -271,6 +272,27 @@ def test_the_last_one_is_asked_and_can_save_after_leaving(rooms, pair, answers):
     assert bo.weight == 1 and bo.saved == 0 and not bo.view.markings[bo.feature.editing.marks]
     bo.mode.commands.save.trigger()
     assert bo.saved == 1
+
+
+def test_a_crowds_member_stops_to_be_shaped_and_its_edits_outlast_the_crowd(rooms, answers):
+    ana = Artist(rooms, "Ana")
+    (ana.root / "Cast.list.wsk").write_text(
+        f'<WolfskinList version="1" config="Human.config.wsk"><Dna item="{ANN}"/></WolfskinList>'
+    )
+    rooms.enter(ana.seat)
+    ana.seat.room.stations.add("Cast.list.wsk", 1, 3)
+    rooms.until(lambda: len(ana.world.actors) == 3)
+    ana.world.selection = [shaped := ana.world.actors[-1]]
+    ana.shape()
+    ana.type("Weight", "0.5")
+    rooms.run(1)
+    assert ana.mode.actor is shaped and ana.feature.mirror.entity_of(shaped)
+    assert [actor.solution.sliders["Weight"].value for actor in ana.world.actors] == [0.5] * 3
+    ana.world.remove(shaped)
+    rooms.run(0.3)
+    answers.add("Keep Unsaved")
+    ana.leave()
+    assert len(ana.world.actors) == 1 and ana.weight == 0.5 and ana.mode.commands.save.isEnabled()
 
 
 def test_shaping_from_before_is_shared_by_the_host_and_kept_for_a_guest(rooms, heard, answers):

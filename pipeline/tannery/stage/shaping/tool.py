@@ -176,7 +176,10 @@ class ShapeMode(QObject):
         self.leave()
         self.actor = self.window.view.subject = actor
         # Nobody can take hold of a nose that is running.
-        self.window.player.runners.stop(actor)
+        if actor.is_led and (conductor := self.window.player.conductor):
+            conductor.play([actor], None)
+        else:
+            self.window.player.runners.stop(actor)
         self.window.player.refresh()
         self.prepare()
         self.window.world.selection = [actor]

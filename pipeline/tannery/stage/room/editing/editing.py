@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from qtpy.QtCore import QObject, Qt
+from qtpy.QtCore import QObject, Qt, QTimer
 from qtpy.QtWidgets import QApplication
 
 from tannery.errors import TanneryError
@@ -19,9 +19,12 @@ from tannery.stage.shaping.company import Company
 from tannery.stage.shaping.session import Session
 from tannery.stage.shaping.tool import ShapeMode
 from tannery.ui.guarding import guarded, reporting
+from tannery.wolfskin.dna_list import name_of
 
 if TYPE_CHECKING:
     from tannery.stage.room.feature import RoomFeature
+
+_LAYOUT_MS = 50
 
 
 class Editing(QObject):
@@ -37,6 +40,10 @@ class Editing(QObject):
         self.commands = Commands(self)
         self.panel = EditingPanel(mode, self.commands)
         self.section = feature.add_section("Character", self.panel)
+        self._revealing = QTimer(self)  # once the section has grown
+        self._revealing.setSingleShot(True)
+        self._revealing.setInterval(_LAYOUT_MS)
+        self._revealing.timeout.connect(guarded(self._reveal))
         feature.entered.connect(guarded(self._enter))
         # Queued, so that the room's lock is not held while DNAs are solved or questions asked.
         feature.ticked.connect(self._tick, Qt.ConnectionType.QueuedConnection)
@@ -49,12 +56,26 @@ class Editing(QObject):
     def update(self, is_edited: bool = False) -> None:
         state = self._state()
         if is_edited or state != self.state:
+            if state.is_held and not self.state.is_held:
+                self._revealing.start()
             self.state = state
             self.commands.show_state(state)
             self.panel.show_state(state)
             self.section.note.setText(
                 f"{state.session.name}{' *' * state.is_modified}" if state.session else ""
             )
+
+    def held_by(self, name: str) -> list[str]:
+        """The characters that this person has."""
+        standings = self.sharing.reading.standings if self.sharing else {}
+        return sorted(
+            name_of(path) for path, one in standings.items() if one.holder and one.holder.name == name
+        )
+
+    def _reveal(self) -> None:
+        sections = self._feature.sections
+        sections.ensureVisible(0, self.section.geometry().bottom(), 0, 0)
+        sections.ensureVisible(0, self.section.y(), 0, 0)
 
     def _enter(self) -> None:
         assert self._feature.connection
@@ -96,6 +117,12 @@ class Editing(QObject):
             self.marks.show({})
             for session in sharing.keeper.give_back():
                 self._dresser.dress(session)
+            # The room's crowds have gone, and an edit can be saved only with its character in view.
+            drafts = self.mode.drafts
+            if away := [
+                one.path for one in drafts.unsaved if not drafts.actors(one.path) and one.path.is_file()
+            ]:
+                self.window.open(*away)
             self.mode.changed.emit()
 
     def _state(self) -> State:

@@ -59,7 +59,7 @@ class EditingPanel(QWidget):
         self.tabs = QTabWidget()
         self.tabs.addTab(_scrolling(self.slots), "Outfit")
         self.tabs.addTab(_scrolling(self.sliders), "Sliders")
-        self.tabs.setFixedHeight(theme.lines(19))
+        self.tabs.setFixedHeight(theme.lines(17))
         self._body = QWidget()
         body = _column(self._body)
         for line, action in ((self.holding, commands.grab), (self.approval, commands.approve)):
@@ -67,11 +67,12 @@ class EditingPanel(QWidget):
             row.addWidget(line, 1)
             row.addWidget(button := _button(action), 0, Qt.AlignmentFlag.AlignVCenter)
             button.setFixedWidth(theme.lines(6.5))
-        for widget in (self._share, self.tabs, self.warning, self.delivery):
-            body.addWidget(widget)
+        body.addWidget(self.delivery)
         body.addLayout(row := QHBoxLayout())
         for action in (commands.save, commands.discard):
             row.addWidget(_button(action))
+        for widget in (self._share, self.warning, self.tabs):
+            body.addWidget(widget)
         column = _column(self)
         column.setContentsMargins(theme.lines(0.3), 0, 0, 0)
         column.addWidget(self._empty)
@@ -109,7 +110,7 @@ class EditingPanel(QWidget):
 
     def _show_delivery(self, state: State) -> None:
         if state.has_reached_everyone is None or state.is_alone:
-            text = "Edited, and not saved in your project." * state.is_modified
+            text = "Edited, and not saved in your project." if state.is_modified else "No unsaved edits."
             self.delivery.say(theme.icon("pencil_outline", "muted"), text, "muted")
         elif state.has_reached_everyone:
             self.delivery.say(theme.icon("check_all", "good"), "Your edits have reached everyone.", "muted")

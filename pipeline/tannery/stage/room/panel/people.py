@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class PeopleSection(QWidget):
     def __init__(self, feature: RoomFeature, company: Company, looking: Looking) -> None:
         super().__init__()
-        self._company, self._looking = company, looking
+        self._feature, self._company, self._looking = feature, company, looking
         self._listed: list[int] = []
         self._shown: object = None
         self.table = plain_list(2)
@@ -48,6 +48,7 @@ class PeopleSection(QWidget):
         feature.left.connect(self.section.hide)
         company.changed.connect(guarded(self._fill))
         looking.changed.connect(guarded(self._fill))
+        feature.ticked.connect(guarded(self._fill))
 
     def _selected(self) -> list[int]:
         return [self._listed[index.row()] for index in self.table.selectionModel().selectedRows()]
@@ -84,7 +85,11 @@ class PeopleSection(QWidget):
     def _state(self, guest: Guest) -> str:
         if not guest.is_here:
             return "out of reach"
-        return "you" if guest.is_me else "following" * (guest.id == self._looking.followed)
+        role = "you" if guest.is_me else "following" * (guest.id == self._looking.followed)
+        held = editing.held_by(guest.name) if (editing := self._feature.editing) else []
+        return ", ".join(
+            filter(None, [role, *(f"{'with' if guest.is_me else 'has'} {name}" for name in held)])
+        )
 
     def _show_news(self) -> None:
         is_alone, is_cut_off = not self._company.others, self._company.is_cut_off
