@@ -9,6 +9,7 @@ from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication, QPlainTextEdit
 
 from qt_tools import click, settle
+from tannery.stage.room.panel.anchors import fasten
 from tannery.stage.room.panel.labels import Board
 from tannery.stage.room.panel.pins import Pin, Pins
 from tannery.ui import tables
@@ -150,6 +151,21 @@ def test_unsaved_notes_are_asked_about_and_read_later_alone(qtbot, rooms, answer
     panel.notes.resolve.trigger()
     answers.add("Cancel")
     assert not ana.window.may_close()
+
+
+def test_a_note_on_one_of_a_crowd_names_its_dna(rooms, answers):
+    ana = rooms.seat("Ana")
+    (ana.root / "Cast.list.wsk").write_text(
+        '<WolfskinList version="1" config="Human.config.wsk"><Dna item="Ann.item.wsk"/></WolfskinList>'
+    )
+    rooms.enter(ana).room.stations.add("Cast.list.wsk", 1, 3)
+    rooms.until(lambda: len(ana.window.world.actors) == 3)
+    book, member = ana.feature.panel.notebook, ana.window.world.actors[-1]
+    book.add(fasten(member, member.position + CHEST), "Slouches")
+    rooms.until(lambda: notes(ana))
+    assert notes(ana)[0].note.character.path == "Ann.item.wsk"
+    assert notes(ana)[0].note.entity == ana.feature.mirror.entity_of(member).key
+    assert np.allclose(book.places(notes(ana))[0], member.position + CHEST, atol=0.3)
 
 
 def test_saving_over_other_notes_can_keep_both(rooms, answers):

@@ -73,11 +73,19 @@ class Notes:
         return self._all().get(note_id)
 
     def add(
-        self, text: str, position: Iterable[float], on: Entity | Source | None = None, joint: str = ""
+        self,
+        text: str,
+        position: Iterable[float],
+        on: Entity | Source | None = None,
+        joint: str = "",
+        file: str = "",
     ) -> Note:
-        """`position` is in the world, or else in the space of the character or of its joint."""
+        """`position` is in the world, or else in the space of the character or of its joint.
+
+        `file` is the DNA that a list has spawned as `on`, by which the note finds it outside this room.
+        """
         self._require_room(1)
-        source = on.source if isinstance(on, Entity) else on
+        source = Source(file) if file else on.source if isinstance(on, Entity) else on
         self._added += 1
         note = Note(
             digest(f"{self._session.me} {self._session.now} {self._added}".encode())[:12],

@@ -14,7 +14,6 @@ from qtpy.QtGui import QColor
 
 from tannery.errors import TanneryError
 from tannery.model import Array
-from tannery.rooms.cast import Entity, Source
 from tannery.rooms.connection import default_name
 from tannery.rooms.net import Session
 from tannery.rooms.review.note import Note
@@ -128,15 +127,15 @@ class Notebook(QObject):
                 self._add(anchor, text)
 
     def _add(self, anchor: Anchor, text: str) -> None:
-        """On what has no name that others would know, the pin stays in the air where it was put."""
-        on: Entity | Source | None = None
+        """On a file from outside the project, the pin stays in the air where it was put."""
         project, actor = self._window.project, anchor.actor
         with self.notes() as notes:
-            if actor and self.is_shared:
-                on = self._feature.mirror.entity_of(actor)
-            elif actor and project.contains(actor.source):
-                on = Source(project.relative(actor.source))
-            self._chosen = notes.add(text, anchor.position if on else anchor.point, on, anchor.joint).id
+            if actor and project.contains(actor.source):
+                entity = self._feature.mirror.entity_of(actor) if self.is_shared else None
+                note = notes.add(text, anchor.position, entity, anchor.joint, project.relative(actor.source))
+            else:
+                note = notes.add(text, anchor.point)
+            self._chosen = note.id
 
     def edit(self, entry: Entry, text: str) -> None:
         with self.notes() as notes:
