@@ -14,6 +14,7 @@ from qtpy.QtGui import QColor
 
 from tannery.errors import TanneryError
 from tannery.model import Array
+from tannery.project.paths import fold
 from tannery.rooms.connection import default_name
 from tannery.rooms.net import Session
 from tannery.rooms.review.note import Note
@@ -151,13 +152,13 @@ class Notebook(QObject):
 
     def places(self, entries: Sequence[Entry]) -> list[Array | None]:
         """In the world. None for one whose character is not on stage."""
-        by_file = {actor.source: actor for actor in reversed(self._window.world.actors)}
+        by_file = {fold(str(actor.source)): actor for actor in reversed(self._window.world.actors)}
         return [self._place(entry.note, by_file) for entry in entries]
 
     def go_to(self, entry: Entry) -> None:
         """It opens the note's character if need be."""
         window, character = self._window, entry.note.character
-        if self._look_at(entry) or not character:
+        if self._look_at(entry) or not character or character.seed is not None:
             return
 
         def show(prepared: Prepared) -> None:
@@ -179,13 +180,13 @@ class Notebook(QObject):
             self._window.viewport.redraw()
         return place is not None
 
-    def _place(self, note: Note, by_file: dict[Path, Actor]) -> Array | None:
+    def _place(self, note: Note, by_file: dict[str, Actor]) -> Array | None:
         if not note.character:
             return np.array(note.position)
         if note.id in self._entities:
             actor = self._feature.mirror.actor_of(self._entities[note.id])
         else:
-            actor = by_file.get(self._window.project.root / note.character.path)
+            actor = by_file.get(fold(str(self._window.project.root / note.character.path)))
         return anchors.locate(actor, note.joint, np.array(note.position)) if actor else None
 
     def _look(self) -> None:
