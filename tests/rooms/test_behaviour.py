@@ -14,7 +14,7 @@ from tannery.animation.motion import Motion
 from tannery.animation.runtime import Place
 from tannery.errors import TanneryError
 from tannery.rooms.behaviour import CHANNELS, CHARACTER, KINDS, Behaviour, Going
-from tannery.rooms.behaviour.messages import CALLS, SLOTS, Go, Hold, Look
+from tannery.rooms.behaviour.messages import CALLS, REST, SLOTS, Go, Handle, Hold, Look, Rest
 
 
 def test_four_states_are_active_at_once_and_reach_a_latecomer():
@@ -71,9 +71,11 @@ def test_a_look_ends_with_its_target():
     net = Network(4)
     ana, bo = gather(net, 2)
     other = ana.session.create(CHARACTER)
+    other.set(REST, Rest(1000, 2000, 300))
+    net.run(0.5)
     bo.look_at(other.key)
     net.run(6)
-    assert ana.looking.key == other.key
+    assert ana.looking.other == Handle(other.key, 1000, 2000, 300) and ana.looking.key == other.key
     other.destroy()
     net.run(0.5)
     assert not bo.looking

@@ -99,6 +99,14 @@ def test_a_fault_is_told_once_and_the_room_goes_on(ana, heard):
     assert ["ZeroDivisionError" in each.text for each in heard] == [True]
 
 
+def test_a_session_that_can_no_longer_run_ends_the_connection(heard):
+    with connection.host(None, "Ana", timing=Timing(timeout=0.1)) as ana:
+        ana.wait_until_joined()
+        ana.session.update = lambda: 1 / 0
+        until(lambda: ana.has_ended, ana)
+    assert "connection broke" in str(ana.failure) and "connection broke" in heard[-1].text
+
+
 def test_leaving_ends_a_wait_to_join(ana):
     with ana.lock:
         bo = connection.join(None, ana.invite, "Bo")

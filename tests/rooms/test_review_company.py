@@ -116,6 +116,19 @@ def test_approvals_survive_their_master_and_a_partition_and_count_latecomers(rev
     assert bo.approvals.verdict(DNA).undecided == (late.session.me,)
 
 
+def test_a_change_to_what_a_dna_wears_voids_the_approval_and_one_to_another_item_does_not(review):
+    (ana,) = review.gather("Ana")
+    studio = review.studios[ana]
+    worn, other = (next(studio.library.project.root.rglob(f"{name}*.wsk")) for name in ("Curls", "Cap"))
+    ana.cast.echo(studio.library.project.relative(other))
+    ana.approvals.approve(DNA)
+    for file, holds in ((other, True), (worn, False)):
+        review.net.run(3)
+        file.write_text(f"{file.read_text()}<!-- changed -->")
+        review.net.run(3)
+        assert ana.approvals.is_approved(DNA) == holds
+
+
 def test_approvals_of_different_files_are_no_agreement(review):
     ana, bo = review.gather("Ana", "Bo")
     review.studios[bo].dna(Gender="Female")

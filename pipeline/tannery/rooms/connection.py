@@ -95,6 +95,7 @@ class Connection:
         self._invite = invite
         self._transport = transport
         self._faults: set[str] = set()
+        self._stuck_since: float | None = None
         self._is_in = self._is_taken_over = False
         self._leaving = threading.RLock()
         self._decided = threading.Event()
@@ -196,8 +197,13 @@ class Connection:
     def _update(self) -> None:
         try:
             self.session.update()
+            self._stuck_since = None
         except Exception as error:
             self._report(error)
+            self._stuck_since = self._stuck_since or time.monotonic()
+            # It has sent nothing for so long that the others have given it up.
+            if time.monotonic() - self._stuck_since > self.session.timing.timeout and not self.has_ended:
+                raise
 
     def _follow_joining(self) -> None:
         if not self.session.is_joined:

@@ -37,7 +37,7 @@ class Room:
         self.notes = Notes(session, project, self.people, self.cast)
         self.dnas = Dnas(session, library, self.people)
         self.files = Files(session, project, self._scope, background)
-        self.approvals = Approvals(session, library, self.dnas, lambda: self.files.own_revision)
+        self.approvals = Approvals(session, library, self.dnas, self.files)
 
     def dump(self) -> dict[str, Any]:
         """As JSON data, which is the same for all peers once the news has reached them."""

@@ -12,12 +12,14 @@ from tannery.rooms.behaviour.body import Sample
 from tannery.rooms.behaviour.messages import (
     ANIMATION,
     CHANNELS,
+    CHARACTER,
     HOLD,
     LOOK_AT,
     NAVIGATION,
     REST,
     SLOTS,
     Go,
+    Handle,
     Hold,
     Look,
     Play,
@@ -80,6 +82,11 @@ class Intentions:
     def needs_updates(self) -> bool:
         return bool(self._orders) or self.walking.needs_updates
 
+    @property
+    def handle(self) -> Handle:
+        x, z, heading, _ = self._motion()
+        return Handle(self.obj.key, millimetres(x), millimetres(z), milliradians(heading))
+
     def position(self, now: float) -> tuple[float, float]:
         """x and z."""
         if stride := self.stride(now):
@@ -126,9 +133,12 @@ class Intentions:
         self.order(ANIMATION, Play(self._at, _name(clip, "clip"), loop, math.ceil(seconds * 1000)))
 
     def look_at(self, target: Sequence[float] | int) -> None:
-        """A point, or another character by its key."""
+        """A point, or another character by its key. That one travels as a handle."""
         if isinstance(target, int):
-            self.order(LOOK_AT, Look(self._at, key=target))
+            other = self._session.find(target)
+            if not other or other.kind is not CHARACTER:
+                raise TanneryError("that character is not in the room", fix="Choose another to look at.")
+            self.order(LOOK_AT, Look(self._at, other=self._behaviour.of(other).handle))
         else:
             x, y, z = map(millimetres, target)
             self.order(LOOK_AT, Look(self._at, (x, y, z)))

@@ -49,10 +49,19 @@ class Play(Struct, array_like=True, frozen=True):
     length: Milliseconds  # 0 if it is not known
 
 
+class Handle(Struct, array_like=True, frozen=True):
+    """A character as it travels in a call, with where its sender last saw it. `Cast.resolve` reads it."""
+
+    key: Key
+    x: _Length
+    z: _Length
+    heading: _Angle
+
+
 class Look(Struct, array_like=True, frozen=True):
     at: Milliseconds
     point: tuple[_Length, _Length, _Length] | None = None
-    key: Key | None = None
+    other: Handle | None = None
     peer: PeerId | None = None
 
 

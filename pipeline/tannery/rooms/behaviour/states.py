@@ -5,7 +5,17 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from tannery.rooms.behaviour.messages import ANIMATION, HOLD, LOOK_AT, NAVIGATION, Go, Hold, Look, Play
+from tannery.rooms.behaviour.messages import (
+    ANIMATION,
+    HOLD,
+    LOOK_AT,
+    NAVIGATION,
+    Go,
+    Handle,
+    Hold,
+    Look,
+    Play,
+)
 from tannery.rooms.net import PeerId
 
 # Fitted to the runs that the Stage plans with its generated gait.
@@ -73,9 +83,13 @@ class Looking:
 
     start: float
     point: tuple[float, float, float] | None
-    key: int | None
+    other: Handle | None
     peer: PeerId | None
     end: float = math.inf
+
+    @property
+    def key(self) -> int | None:
+        return self.other.key if self.other else None
 
 
 @dataclass(frozen=True)
@@ -98,8 +112,8 @@ def state_of(order: object, channel: str) -> Active | None:
         return Playing(order.at / 1000, order.clip, order.loop, end)
     if isinstance(order, Look) and channel == LOOK_AT:
         point = (order.point[0] / 1000, order.point[1] / 1000, order.point[2] / 1000) if order.point else None
-        has_one_target = [point, order.key, order.peer].count(None) == 2
-        return Looking(order.at / 1000, point, order.key, order.peer) if has_one_target else None
+        has_one_target = [point, order.other, order.peer].count(None) == 2
+        return Looking(order.at / 1000, point, order.other, order.peer) if has_one_target else None
     if isinstance(order, Hold) and channel == HOLD and _is_asset(order.asset):
         return Holding(order.at / 1000, order.asset, order.joint)
     return None

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tannery.rooms.behaviour import Intentions
-from tannery.rooms.behaviour.messages import millimetres, milliradians
-from tannery.rooms.cast.messages import Handle
+from tannery.rooms.behaviour.messages import Handle
 from tannery.rooms.cast.pool import Body, Request
 from tannery.rooms.net import NetObject, Session
 
@@ -43,8 +42,7 @@ class Entity:
 
     @property
     def handle(self) -> Handle:
-        x, z, heading = self.place
-        return Handle(self.key, millimetres(x), millimetres(z), milliradians(heading))
+        return self.intentions.handle
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,6 @@ LONGEST_SIDE = 1000.0  # metres
 
 _Length = Annotated[int, Meta(ge=-10_000_000, le=10_000_000)]
 _Side = Annotated[int, Meta(ge=1000, le=1_000_000)]
-_Angle = Annotated[int, Meta(ge=-3142, le=3142)]
 _Time = Annotated[int, Meta(ge=0, le=2**48)]
 _Count = Annotated[int, Meta(ge=0, le=2**40)]
 _Seed = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
@@ -32,15 +31,6 @@ class Origin(Struct, array_like=True, frozen=True):
 
     path: _Path = ""
     seed: _Seed | None = None
-
-
-class Handle(Struct, array_like=True, frozen=True):
-    """An entity as it travels in a call, with where its sender last saw it. `Cast.resolve` reads it."""
-
-    key: Annotated[int, Meta(ge=0)]
-    x: _Length
-    z: _Length
-    heading: _Angle
 
 
 class Plan(Struct, array_like=True, frozen=True):

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from tannery.errors import TanneryError
 from tannery.rooms.behaviour import CHARACTER, Behaviour
-from tannery.rooms.behaviour.messages import millimetres, milliradians
-from tannery.rooms.cast import bubble
+from tannery.rooms.behaviour.messages import Handle, millimetres, milliradians
+from tannery.rooms.cast import balance, bubble
 from tannery.rooms.cast.entity import Bearing, Entity, Place, Source
 from tannery.rooms.cast.layout import SEEDS
-from tannery.rooms.cast.messages import LONGEST_CLIENT, MAX_ENTITIES, ORIGIN, Handle, Origin
+from tannery.rooms.cast.messages import LONGEST_CLIENT, MAX_ENTITIES, ORIGIN, Origin
 from tannery.rooms.cast.pool import Pool, Request
 from tannery.rooms.cast.sources import checked, is_list, is_sound
 from tannery.rooms.net import NetObject, PeerId, Receipt, Session, Token
@@ -48,7 +48,7 @@ class Cast:
         self._elections: list[_Election] = []
         self._announced: list[tuple[Token, Receipt]] = []
         self._camera: bubble.Viewpoint | None = None
-        self._next_look = 0.0
+        self._next_look = self._next_balance = 0.0
         session.watch(
             CHARACTER, on_discovered=self._heard_of, on_changed=self._changed, on_removed=self._drop
         )
@@ -259,6 +259,9 @@ class Cast:
         if session.now >= self._next_look:
             self._next_look = session.now + _LOOK_AROUND
             self._look_around()
+        if session.now >= self._next_balance:
+            self._next_balance = session.now + balance.BEAT
+            balance.take_share(session, self.entities.values())
         self.pool.serve()
         self._elect()
 

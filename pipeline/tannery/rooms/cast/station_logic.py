@@ -10,6 +10,7 @@ from tannery.wolfskin.dice import Dice
 
 LEAD = 600  # milliseconds by which a change is announced
 _STARTLED = 4000  # for which the others stand still after a member is taken
+_FURTHEST_AHEAD = 60_000
 _SHORTEST_REST, _LONGEST_REST = 2000, 14_000
 
 
@@ -39,6 +40,12 @@ def advance(station: Station, state: State, now: int, released: int, lost: int) 
     elif waited >= _rest(station, state):
         return replace(after, phase=Phase.STARTED, since=now + LEAD)
     return state if (after.released, after.lost) == (state.released, state.lost) else after
+
+
+def is_possible(station: Station, state: State, now: int) -> bool:
+    """One with a count at its limit, or from the far future, would win and could never be followed."""
+    is_timely = max(state.serial, state.rounds, state.since) <= now + _FURTHEST_AHEAD
+    return is_timely and state.done <= round(station.seconds * 1000)
 
 
 def _rest(station: Station, state: State) -> int:

@@ -28,7 +28,7 @@ from tannery.rooms.cast.pool import Request
 from tannery.rooms.cast.releases import Releases
 from tannery.rooms.cast.sources import checked, is_list, is_sound
 from tannery.rooms.cast.spawning import Cast
-from tannery.rooms.cast.station_logic import advance
+from tannery.rooms.cast.station_logic import advance, is_possible
 from tannery.rooms.net import NetObject, PeerId, Session, Token
 
 # Logic runs this seldom so that a peer's changes share a packet.
@@ -161,7 +161,8 @@ class Stations:
 
     def _learn(self, row: int, state: State) -> None:
         tag, index = split_row(row)
-        if (crowd := self._by_tag.get(tag)) and index < len(crowd.states):
+        crowd, now = self._by_tag.get(tag), round(self._session.now * 1000)
+        if crowd and index < len(crowd.states) and is_possible(crowd.layout.stations[index], state, now):
             crowd.learn(index, state)
 
     def _update(self) -> None:

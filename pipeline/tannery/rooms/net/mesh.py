@@ -50,6 +50,7 @@ class Mesh:
         self._doors: Sequence[str] = ()
         self._knocked_at, self._join_by = -math.inf, math.inf
         self._roster = Roster([], [], [])
+        self._listened_at, self._awake_by = math.inf, -math.inf
 
     @property
     def open_links(self) -> list[Link]:
@@ -62,6 +63,14 @@ class Mesh:
         others = (link for link in self.links.values() if not link.is_connected)
         return self.is_joined and not any(link.channel or now < link.expected_until for link in others)
 
+    @property
+    def is_waking(self) -> bool:
+        """After this process has stalled, the others' silence is no sign that they have gone."""
+        now = self._clock.local()
+        return now < self._awake_by and any(
+            now < link.expected_until and not link.channel for link in self.links.values()
+        )
+
     def join(self, addresses: Sequence[str]) -> None:
         self._doors, self._join_by = addresses, self._clock.local() + self._timing.join_timeout
 
@@ -72,6 +81,10 @@ class Mesh:
             link.channel.post(packets.encode(message), label, ordered, urgent)
 
     def receive(self) -> None:
+        now = self._clock.local()
+        if now - self._listened_at > self._timing.timeout / 2:
+            self._awake_by = now + self._timing.timeout
+        self._listened_at = now
         for route, data in self._transport.receive():
             try:
                 if not 0 < len(data) <= packets.MAX_PACKET_BYTES:
@@ -141,6 +154,7 @@ class Mesh:
     def _hear(self, route: str, packet: Packet) -> None:
         if packet.sender == self.me:
             return
+        self._clock.check_time(packet.time, self.is_joined)
         if packet.to not in (self.me, packets.ANYONE):
             self.post.relay(packet)
         elif packet.flags & packets.FULL:
@@ -243,6 +257,6 @@ class Mesh:
         if link.channel:
             was_connected = link.is_connected
             link.close(self._clock.local())
-            link.expected_until = -math.inf
+            link.expected_until = -math.inf if link.has_left else self._awake_by
             self.peers.pop(link.peer, None)
             self._listener.link_closed(link, was_connected)

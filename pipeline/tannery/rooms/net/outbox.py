@@ -59,7 +59,8 @@ class Outbox:
         return Receipt(self, self.ticket)
 
     def everyone_has(self, ticket: int) -> bool:
-        return all(link.has_ticket >= ticket for link in self._mesh.open_links)
+        mesh = self._mesh
+        return all(link.has_ticket >= ticket for link in mesh.open_links) and not mesh.is_waking
 
     def mark(self, record: Record, slot: Slot | None = None) -> None:
         for peer, debt in self._debts.items():

@@ -99,6 +99,9 @@ class Store:
     def hear(self, link: Link, state: State) -> None:
         """All of it is checked before any is applied, and all is applied before anyone is told."""
         kind = self._kind_of(link, state)
+        if head := state.head:
+            self._clock.check_stamps(head.born, head.died, head.mastered)
+        self._clock.check_stamps(*(one.time for one in state.changes))
         entries = [((one.field, one.row), entry_of(kind, one, link.peer)) for one in state.changes]
         if self._size + sum(entry.size for _, entry in entries) > 2 * MAX_STATE_BYTES:
             raise MalformedError("the room holds too much")

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tannery.rooms.net.values import LAST_MILLISECOND
+from tannery.rooms.net.values import LAST_MILLISECOND, MalformedError
 
 _JITTER = 0.005
+_LONGEST_LEAP = 365 * 24 * 3600 * 1000  # a peer whose computer slept is behind by as long as it slept
+_FURTHEST_AHEAD = 3600 * 1000  # of a stamp; several writes in one millisecond run a little ahead
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,16 @@ class NetworkClock:
 
     def hear(self, milliseconds: int, latency: float) -> None:
         behind = milliseconds / 1000 + latency - self.now
-        # Not so far that stamps would pass their limit.
-        if behind > _JITTER and milliseconds < LAST_MILLISECOND // 2:
+        if behind > _JITTER:
             self._offset += behind
+
+    def check_time(self, milliseconds: int, is_joined: bool) -> None:
+        """Another's clock must not take ours so far that stamps would pass their limit."""
+        leap = milliseconds - self.milliseconds
+        if milliseconds >= LAST_MILLISECOND // 2 or (is_joined and leap > _LONGEST_LEAP):
+            raise MalformedError("a packet's time")
+
+    def check_stamps(self, *stamps: int) -> None:
+        """Whatever follows a stamp has to be later still, so one at the limit could never be followed."""
+        if max(stamps, default=0) > self.milliseconds + _FURTHEST_AHEAD:
+            raise MalformedError("a stamp from the future")

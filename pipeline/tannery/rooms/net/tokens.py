@@ -115,6 +115,7 @@ class Tokens:
         if claim.state == DONE:
             claims.pop(claim.name, None)
             return
+        self._clock.check_stamps(claim.time)
         if len(claims) >= MAX_TOKENS and claim.name not in claims:
             raise MalformedError("too many tokens")
         claims[claim.name] = claim

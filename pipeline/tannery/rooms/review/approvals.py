@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +16,7 @@ from tannery.rooms.net import Session
 from tannery.rooms.net.values import Key, PeerId
 from tannery.rooms.review.coordinator import Coordinator, Topic
 from tannery.rooms.review.dnas import Dnas
+from tannery.rooms.review.files import Files
 from tannery.rooms.review.shared_paths import SharedPath
 from tannery.wolfskin import Library
 
@@ -45,15 +46,9 @@ class Verdict:
 
 
 class Approvals:
-    def __init__(
-        self, session: Session, library: Library | None, dnas: Dnas, files_revision: Callable[[], int]
-    ) -> None:
-        self._session, self._library, self._dnas, self._files_revision = (
-            session,
-            library,
-            dnas,
-            files_revision,
-        )
+    def __init__(self, session: Session, library: Library | None, dnas: Dnas, files: Files) -> None:
+        self._session, self._library, self._dnas, self._files = session, library, dnas, files
+        self._used: dict[str, dict[str, int]] = {}  # by subject, the digests of its files when approved
         self._coordinator = Coordinator(session, APPROVAL, _tally)
         self._checked = (-1, -1)
         session.on_update.append(self._withdraw_stale)
@@ -78,6 +73,7 @@ class Approvals:
         """Refused if some edit cannot be shown here, since one approves of what one sees."""
         name = self._dnas.name(path)
         self._coordinator.tell(fold(name), self._approval(name) if approves else None)
+        self._used[fold(name)] = self._files.used_by(name)
 
     def verdict(self, path: PathLike) -> Verdict:
         """Among those who are here now. A latecomer is undecided."""
@@ -112,15 +108,21 @@ class Approvals:
         }
         return Approval(name, self._edits_digest(name), _digest(seen))
 
+    def _looks_the_same(self, subject: str, mine: Approval) -> bool:
+        """A file that had not been looked at when it was approved counts as it is first seen."""
+        then, now = self._used[subject], self._files.used_by(mine.path)
+        is_untouched = all(then.setdefault(name, digest) == digest for name, digest in now.items())
+        return is_untouched and mine == self._approval(mine.path)
+
     def _withdraw_stale(self) -> None:
         """For good: undoing the edit does not bring them back."""
-        checked, self._checked = self._checked, (self._dnas.revision, self._files_revision())
+        checked, self._checked = self._checked, (self._dnas.revision, self._files.own_revision)
         if checked == self._checked:
             return
         for subject, mine in self._coordinator.mine.items():
             try:
                 holds = mine.edits == self._edits_digest(mine.path) and (
-                    checked[1] == self._checked[1] or mine == self._approval(mine.path)
+                    checked[1] == self._checked[1] or self._looks_the_same(subject, mine)
                 )
             except TanneryError:
                 holds = False

@@ -54,6 +54,7 @@ class Files:
         self._scan: Future[tuple[Scope, dict[str, int]]] | None = None
         self._next_scan = 0.0
         self._digests: dict[str, int] = {}
+        self._uses: dict[str, list[str]] = {}
         self._detailed: set[int] = set()
         self._compared = -1
         self._differences: list[Difference] | None = None
@@ -70,6 +71,10 @@ class Files:
         if self._differences is None:
             self._differences = self._compare()
         return self._differences
+
+    def used_by(self, name: str) -> dict[str, int]:
+        """Digests of the other files that this peer makes a DNA from, as they were last looked at."""
+        return {used: self._digests.get(used, MISSING) for used in self._uses.get(fold(name), ())}
 
     def refresh(self) -> None:
         """Looks at the files now, and not in a second or two."""
@@ -92,6 +97,8 @@ class Files:
         if self._scan and self._scan.done():
             scan, self._scan, self._next_scan = self._scan, None, self._session.now + SCAN_SECONDS
             self._publish(self._own, *scan.result())
+            self.own_revision += self._uses != self._scanner.uses
+            self._uses = self._scanner.uses
         if self._compared != self.revision:
             self._detail(self._own)
             self._compared = self.revision

@@ -45,6 +45,7 @@ class Scanner:
     """A scan in which nothing has changed costs one `stat` a file."""
 
     def __init__(self, project: Project) -> None:
+        self.uses: dict[str, list[str]] = {}  # by folded name, the other files that each DNA is made from
         self._project = project
         self._library = Library(project)  # its own, since a library's cache is not for two threads
         self._dependencies = Dependencies(self._library)
@@ -52,6 +53,7 @@ class Scanner:
         self._names: dict[Path, str] = {}
         self._signatures: dict[Path, _Signature] = {}
         self._digests: dict[Path, int] = {}
+        self._used: dict[str, set[Path]] = {}
 
     def scan(self, scope: Scope) -> dict[str, int]:
         changed = [path for path, was in self._signatures.items() if self._has_changed(path, was)]
@@ -61,6 +63,10 @@ class Scanner:
         if changed or scope != self._scope:
             self._dependencies.changed(changed)
             self._scope, self._names = scope, self._needed(scope)
+            self.uses = {
+                dna: sorted(self._names[path] for path in files if path in self._names)
+                for dna, files in self._used.items()
+            }
         for path in self._names.keys() - self._digests.keys():
             self._signatures[path] = _signature(path)
             # One that is held by another program is tried again at the next scan.
@@ -74,6 +80,7 @@ class Scanner:
 
     def _needed(self, scope: Scope) -> dict[Path, str]:
         files: set[Path] = set()
+        self._used = {}
         edits = {fold(name): dict(settings) for name, settings in scope.edits}
         for name in scope.roots:
             with contextlib.suppress(TanneryError):
@@ -99,6 +106,7 @@ class Scanner:
             with contextlib.suppress(TanneryError):
                 apply_edits(document := ItemDocument.open(self._library, path), edits)
                 files |= self._dependencies.of_solution(document.solve(), None).files
+        self._used[fold(self._project.relative(path))] = files - {path}
         return files
 
 
