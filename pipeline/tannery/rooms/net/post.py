@@ -17,6 +17,7 @@ _HEADER_BYTES = 64
 _FRAME_BYTES = 12
 _MISSED_HEARTBEATS = 2.5
 _MOST_BEATS = 8
+_MOST_PACES = 3
 
 
 class Transport(Protocol):
@@ -52,7 +53,7 @@ class Post:
         """Whether new messages would leave now."""
         is_urgent = bool(link.channel and link.channel.is_urgent)
         timing = self._timing
-        stretched = min(8 * link.sent_bytes / timing.link_rate, 2 * timing.pace)
+        stretched = min(8 * link.sent_bytes / timing.link_rate, _MOST_PACES * timing.pace)
         return is_urgent or self._clock.local() - link.sent_at >= max(timing.pace, stretched)
 
     def send_due(self, link: Link) -> None:

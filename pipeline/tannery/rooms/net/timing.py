@@ -17,7 +17,7 @@ class Timing:
     """In seconds. A packet's wrapping outweighs most messages, so they wait to travel together."""
 
     pace: float = 0.1  # between packets to one peer, but for tokens
-    link_rate: float = 24_000  # bits a second to one peer, to keep to which the pace slows by up to half
+    link_rate: float = 24_000  # bits a second to one peer, to keep to which the pace slows to a third
     ack_delay: float = 0.25  # how long an acknowledgement waits for company
     heartbeat: float = 1.0
     timeout: float = 5.0  # of silence, after which a peer counts as gone
