@@ -29,6 +29,9 @@ class Shell:
     def work_area(self) -> QRect:
         """Where the artist is looking. Notifications go in its bottom right corner."""
         window = self.parent_window() or QApplication.activeWindow()
+        # They would cover a small dialog's fields.
+        while window and window.isModal() and (owner := window.parentWidget()):
+            window = owner.window()
         if window and window.isVisible() and not window.isMinimized():
             return window.geometry().intersected(window.screen().availableGeometry())
         return QGuiApplication.primaryScreen().availableGeometry()
