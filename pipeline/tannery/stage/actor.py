@@ -48,6 +48,7 @@ class Actor:
         # A crowd's members share poses, and only one of those who share a costume is reloaded.
         self.crowd_pose: Posed | None = None
         self.is_copy = False
+        self.alias = ""  # what it is called, if not after its file
         self._stock, self._library = stock, library
         self._playback: Playback | None = None
         self._clip_name: str | None = None  # if the clip is one of `clips`
@@ -61,7 +62,7 @@ class Actor:
 
     @property
     def name(self) -> str:
-        return self.costume.name
+        return self.alias or self.costume.name
 
     @property
     def solution(self) -> Solution | None:

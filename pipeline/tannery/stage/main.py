@@ -12,6 +12,7 @@ from qtpy.QtWidgets import QApplication
 
 from tannery.console import session
 from tannery.project.project import project_folder
+from tannery.stage.interrupting import Interrupter
 from tannery.stage.window import StageWindow
 from tannery.ui import application, launcher, projects, tasks, tool_window, welcome
 from tannery.ui.guarding import guarded, reporting
@@ -105,5 +106,7 @@ def run(files: Sequence[Path] = (), prepare: Callable[[StageWindow], None] | Non
     program = Program(prepare)
     program.ended.connect(QApplication.exit)
     if program.begin(files, Path.cwd()):
+        Interrupter(lambda: program.window).setParent(program)
         QApplication.exec_()  # type: ignore[call-arg]
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     tasks.stop_all()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 import numpy as np
 from qtpy.QtCore import QEvent, Qt, Signal
 from qtpy.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
@@ -16,6 +18,7 @@ _DEGREES_PER_PIXEL = 0.35
 _ZOOM_PER_NOTCH, _ZOOM_PER_PIXEL = 1.15, 1.005
 _NOTCH = 120
 _BUTTON, _HELD = Qt.MouseButton, Qt.KeyboardModifier
+_SLOW_FRAME_SECONDS, _LONGEST_REST = 0.25, 1.0
 
 
 class Viewport(QWidget):
@@ -31,6 +34,7 @@ class Viewport(QWidget):
         self._image = QImage()
         self._is_stale = True
         self._failure = ""
+        self._rests_until = 0.0
         self._pressed: Pointer | None = None
         self._last = Pointer(0, 0)
         self._holder: Tool | None = None
@@ -39,6 +43,11 @@ class Viewport(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+
+    @property
+    def is_resting(self) -> bool:
+        """After a very slow frame. What moves by itself should wait, or each click would take several."""
+        return time.monotonic() < self._rests_until
 
     def redraw(self) -> None:
         self._is_stale = True
@@ -59,7 +68,10 @@ class Viewport(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         try:
+            began = time.monotonic()
             self.image()
+            if (took := time.monotonic() - began) > _SLOW_FRAME_SECONDS:
+                self._rests_until = began + took + min(took, _LONGEST_REST)
             self._failure = ""
         except Exception as error:
             # The notification's own paint would fail again, for ever.

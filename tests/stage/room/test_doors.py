@@ -1,5 +1,6 @@
 """Hosting and joining by the Room menu, over real sockets on loopback."""
 
+import signal
 import subprocess
 import sys
 from ipaddress import IPv4Address
@@ -9,6 +10,7 @@ from qtpy.QtGui import QGuiApplication
 from qt_tools import click, settle
 from tannery.rooms import wire
 from tannery.rooms.wire.addresses import Address
+from tannery.stage.interrupting import Interrupter
 from tannery.stage.room.panel import doors
 from tannery.ui import preferences
 
@@ -75,6 +77,19 @@ def test_joining_is_cancelled(qtbot, rooms, answers, monkeypatch):
     settle(qtbot)
     assert bo.room is None
     qtbot.waitUntil(lambda: made[0].has_ended, timeout=10_000)
+
+
+def test_ctrl_c_says_goodbye(qtbot, rooms, heard):
+    _, bo = rooms.gather("Ana", "Bo")
+    usual = signal.getsignal(signal.SIGINT)
+    interrupter = Interrupter(lambda: bo.window)
+    try:
+        signal.raise_signal(signal.SIGINT)
+        qtbot.waitUntil(lambda: bo.window.is_closed)
+    finally:
+        interrupter.deleteLater()
+        signal.signal(signal.SIGINT, usual)
+    rooms.until(lambda: any(each.text == "Bo has left the room." for each in heard))
 
 
 def test_the_network_nearest_to_the_invite_is_suggested():

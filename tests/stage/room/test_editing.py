@@ -7,7 +7,8 @@ from qtpy.QtTest import QTest
 
 from qt_tools import click
 from shaping_hands import LEFT, Hands
-from tannery.ui import tables
+from tannery.stage.main import Program
+from tannery.ui import projects, tables, tool_window
 
 FLANK = np.array([0.14, 1.25, 0.15])
 ANN = "Ann.item.wsk"
@@ -18,8 +19,8 @@ SLIDERS = """<EnumSlot slot="Mood" values="Calm Cross"/> <BoolSlot slot="Hood"/>
 
 
 class Artist(Hands):
-    def __init__(self, rooms, name):
-        self.rooms, self.seat = rooms, rooms.seat(name)
+    def __init__(self, rooms, name, features=("shaping.tool",)):
+        self.rooms, self.seat = rooms, rooms.seat(name, features)
         self.window, self.root, self.feature = self.seat.window, self.seat.root, self.seat.feature
         self.world, self.view, self.viewport = self.window.world, self.window.view, self.window.viewport
         self.mode = self.window.attached["shaping.tool"]
@@ -186,6 +187,37 @@ def test_slots_reach_latecomers_and_reloads_and_the_next_holder_goes_on(rooms, p
     bo.leave()
     assert (bo.worn, bo.weight, ana.worn) == ({"Shirt"}, 0, {"Hat", "Shorts"})
     assert bo.window.close() and bo.files() == untouched
+
+
+def test_hot_reload_keeps_the_rooms_edits(rooms, qtbot):
+    ana = Artist(rooms, "Ana").enter()
+    bo = Artist(rooms, "Bo", ("reloading", "shaping.tool")).enter()
+    ana.press("Grab")
+    ana.type("Weight", "0.5")
+    rooms.until(lambda: bo.weight == 0.5)
+    qtbot.waitUntil(lambda: bool(bo.window.attached["reloading"].refresher))
+    (bo.root / ANN).write_bytes((bo.root / "Bob.item.wsk").read_bytes())
+    qtbot.waitUntil(lambda: (rooms.run(0.05), not bo.worn and bo.weight == 0.5)[1], timeout=30_000)
+    assert (ana.worn, len(ana.world.actors), len(bo.world.actors)) == ({"Shirt"}, 1, 1)
+
+
+def test_another_project_asks_once_and_leaves_the_room(rooms, pair, answers, heard, monkeypatch):
+    ana, bo = pair
+    ana.press("Grab")
+    ana.type("Weight", "0.5")
+    rooms.until(lambda: bo.weight == 0.5)
+    monkeypatch.setattr(tool_window, "open_windows", {"stage": bo.window})
+    answers.add("Cancel")
+    assert not projects.switch_to(ana.root) and bo.feature.room
+    monkeypatch.setattr("tannery.stage.main.StageWindow", lambda _: rooms.seat("Next").window)
+    program = Program()
+    program.window = bo.window
+    answers.add("Save")
+    program.begin([], ana.root)
+    answers.add("Keep Unsaved")  # Ana, who is now the last
+    rooms.until(lambda: told(heard, "Bo has left") and not answers.waiting)
+    assert bo.saved == 0.5 and not bo.feature.room and ana.actor
+    program.window.close()
 
 
 def test_an_item_that_i_lack_is_told_once_and_the_rest_shows(rooms, pair, heard, answers):

@@ -4,11 +4,12 @@ import itertools
 
 import numpy as np
 from qtpy.QtCore import QEvent, QPoint, QPointF, Qt
-from qtpy.QtGui import QColor, QImage, QMouseEvent, QPainter
+from qtpy.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
 from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication, QPlainTextEdit
 
 from qt_tools import click, settle
+from tannery.project import history
 from tannery.stage.room.panel.anchors import fasten
 from tannery.stage.room.panel.labels import Board
 from tannery.stage.room.panel.pins import Pin, Pins
@@ -151,6 +152,79 @@ def test_unsaved_notes_are_asked_about_and_read_later_alone(qtbot, rooms, answer
     panel.notes.resolve.trigger()
     answers.add("Cancel")
     assert not ana.window.may_close()
+
+
+def test_del_is_for_the_note_and_new_numbers_are_told(rooms, answers, heard):
+    ana, bo = rooms.gather("Ana", "Bo")
+    for text in ("Collar", "Sleeve", "Hem"):
+        ana.room.notes.add(text, (0, 0, 0))
+    rooms.until(lambda: len(notes(bo)) == 3)
+    listed = ana.feature.panel.notes.list
+    listed.setCurrentRow(0)
+    override = QKeyEvent(QEvent.Type.ShortcutOverride, Qt.Key.Key_Delete, PLAIN)
+    override.ignore()
+    QApplication.sendEvent(listed, override)
+    assert override.isAccepted()
+    for answer in ("Resolve Instead", "Delete"):
+        assert len(notes(ana)) == 3
+        answers.add(answer)
+        QTest.keyClick(listed, Qt.Key.Key_Delete)
+    rooms.until(lambda: len(notes(bo)) == 2)
+    assert [each.text for each in heard].count("Deleted: note 1. Note 2 is now 1, and so on.") == 2
+
+
+def test_the_room_goes_on_while_notes_are_saved(rooms, monkeypatch):
+    (ana,) = rooms.gather("Ana")
+    book, file, lock, write = (
+        ana.feature.panel.notebook,
+        ana.root / "A.notes.toml",
+        ana.feature.connection.lock,
+        history.save,
+    )
+
+    def slowly(*arguments):
+        assert lock.acquire(blocking=False)
+        ana.room.notes.add("Meanwhile", (0, 0, 0))
+        lock.release()
+        return write(*arguments)
+
+    ana.room.notes.add("Collar", (0, 0, 0))
+    with monkeypatch.context() as patch:
+        patch.setattr(history, "save", slowly)
+        book.save(file)
+    assert book.is_unsaved and "Collar" in file.read_text() and "Meanwhile" not in file.read_text()
+    book.save(file)
+    assert not book.is_unsaved and "Meanwhile" in file.read_text()
+
+
+def test_a_note_is_pinned_while_walking(rooms, answers):
+    (ana,) = with_ann(rooms, "Ana")
+    ana.window.world.selection = ana.window.world.actors
+    ana.feature.walking.walk.trigger()
+    rooms.run(0.3)
+    pin(ana, answers, "Limps")
+    assert notes(ana) and ana.feature.walking.walk.isChecked()
+
+
+def test_the_menu_has_only_what_can_be_used_here(rooms):
+    ana = rooms.seat("Ana")
+
+    def entries():
+        shown = (each.text() or "|" for each in ana.feature.menu.actions() if each.isVisible())
+        return [group.strip(",") for group in ",".join(shown).split("|") if group.strip(",")]
+
+    outside = entries()
+    rooms.enter(ana)
+    assert entries() == [
+        "Copy Invite,Leave",
+        "Point,Pin a Note,Open Notes...,Save Notes...",
+        "Look At,Hold",
+        "Grab,Approve,Save Edits,Discard Edits",
+        "Add a Crowd...",
+        "Compare with a Replica,Traffic",
+    ]
+    ana.feature.leave()
+    assert entries() == outside == ["Host...,Join...", "Open Notes...", "Compare with a Replica"]
 
 
 def test_a_note_on_one_of_a_crowd_names_its_dna(rooms, answers):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from qtpy.QtCore import QEvent, Qt
-from qtpy.QtGui import QFocusEvent
+from qtpy.QtGui import QFocusEvent, QKeyEvent
 from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QApplication
 
@@ -71,6 +71,7 @@ def test_a_ghost_follows_a_walk_and_a_run(solo, qtbot):
     solo.walks.bar.latency.setValue(300)
     solo.choose(solo.commands.walk)
     ghost = world.actors[1]
+    assert solo.window.cast.actors.topLevelItem(1).text(0) == "Replica of Ann"
     QTest.keyPress(solo.viewport, KEY.Key_Down, SHIFT)
     solo.run(2)
     assert ghost.highlights and 0.9 < actor.position[2] - ghost.position[2] < 1.6
@@ -85,6 +86,17 @@ def test_a_ghost_follows_a_walk_and_a_run(solo, qtbot):
     world.remove(actor)
     solo.run(0.1)
     assert not world.actors and not solo.commands.compare.isChecked() and solo.walks.bar.isHidden()
+
+
+def test_keys_steer_from_the_moment_that_a_walk_is_asked_for(solo, qtbot):
+    solo.commands.walk.trigger()
+    early = QKeyEvent(QEvent.Type.ShortcutOverride, KEY.Key_S, Qt.KeyboardModifier.NoModifier)
+    early.ignore()
+    QApplication.sendEvent(solo.viewport, early)
+    assert early.isAccepted() and not solo.walks.pilot
+    QTest.keyClick(solo.viewport, KEY.Key_Escape)
+    settle(qtbot)
+    assert not solo.walks.pilot
 
 
 def test_there_has_to_be_a_character(solo, monkeypatch):

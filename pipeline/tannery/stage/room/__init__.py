@@ -1,1 +1,1 @@
-"""Review rooms on the Stage. Until one is wanted, only `feature`, `commands` and `sections` are loaded."""
+"""Review rooms on the Stage. Until one is wanted, only this folder's own modules and Walk are loaded."""

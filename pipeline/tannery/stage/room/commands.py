@@ -36,11 +36,11 @@ class Commands:
         self.join = add("Join...", self._join, "login", "Join a room with its invite")
         self.copy = add("Copy Invite", self.copy_invite, "content_copy", "Copy it, to send to someone")
         self.leave = add("Leave", self.ask_to_leave, "logout", "The room goes on without you")
-        feature.menu.addSeparator()
+        feature.entries.put("doors", self.host, self.join, self.copy, self.leave)
         self.open_notes = add(
             "Open Notes...", self._open_notes, "folder_text_outline", "Show saved notes, in a room or alone"
         )
-        self.after_notes = feature.menu.addSeparator()
+        feature.entries.put("notes", self.open_notes)
         self.button = QToolButton()
         self.button.setText("Room")
         self.button.setToolTip("Review with others, on one Stage")
@@ -90,9 +90,9 @@ class Commands:
     def _show_state(self) -> None:
         is_in = self._feature.connection is not None
         for action in (self.host, self.join):
-            action.setEnabled(not is_in)
+            action.setVisible(not is_in)
         for action in (self.copy, self.leave):
-            action.setEnabled(is_in)
+            action.setVisible(is_in)
         self.button.setIcon(
             theme.icon("account_group", "good") if is_in else theme.icon("account_group_outline")
         )

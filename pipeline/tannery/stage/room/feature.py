@@ -11,6 +11,7 @@ from qtpy.QtWidgets import QWidget
 
 from tannery.stage.room import walking
 from tannery.stage.room.commands import Commands
+from tannery.stage.room.menu import RoomMenu
 from tannery.stage.room.sections import Section, Sections
 from tannery.ui.guarding import guarded, reporting
 
@@ -45,7 +46,7 @@ class RoomFeature(QObject):
         self.window = window
         self.connection: Connection | None = None
         self.menu = window.menus["Room"]
-        self.sections = Sections()
+        self.entries, self.sections = RoomMenu(self.menu), Sections()
         # Each may ask about unsaved work, and keeps the user in the room with False.
         self.leave_checks: list[Callable[[], bool]] = []
         self.timer = QTimer(self)

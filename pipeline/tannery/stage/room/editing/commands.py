@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 class Commands:
     def __init__(self, editing: Editing) -> None:
         self._editing, self._window = editing, editing.window
-        self._window.menus["Room"].addSeparator()
         add = self._add
         self.grab = add(
             "Grab", self._grab, "hand_back_right", "Take this character to edit it, or let it go", "G"
@@ -30,6 +29,7 @@ class Commands:
         self.discard = add("Discard Edits", self._discard, "file_undo", tooltip)
         tooltip = "Lay your unsaved shaping from before the room over this character, for everyone"
         self.share = add("Share My Earlier Shaping", self._share, "share_variant_outline", tooltip)
+        self.actions = (self.grab, self.approve, self.save, self.discard, self.share)
         self.show_state(State())
 
     def show_state(self, state: State) -> None:
@@ -43,6 +43,8 @@ class Commands:
             action.setEnabled(bool(state.session))
         self.save.setEnabled(state.is_modified)
         self.discard.setEnabled(state.is_modified or bool(state.left_out))
+        for action in (self.grab, self.approve, self.save, self.discard):
+            action.setVisible(self._editing.sharing is not None)
         self.share.setVisible(state.has_aside)
 
     def _add(

@@ -38,6 +38,7 @@ class Editing(QObject):
         self._dresser = Dresser(mode, self._dressing_failed)
         self.marks = Marks(self.window)
         self.commands = Commands(self)
+        feature.entries.put("editing", *self.commands.actions)
         self.panel = EditingPanel(mode, self.commands)
         self.section = feature.add_section("Character", self.panel)
         self._revealing = QTimer(self)  # once the section has grown

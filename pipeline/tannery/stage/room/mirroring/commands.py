@@ -30,12 +30,12 @@ class Commands(Tool):
         self._mirror, self._window, self._feature = mirror, mirror.window, mirror.feature
         self._lookers: list[Actor] = []
         window, menu = self._window, self._feature.menu
-        menu.addSeparator()
         add, tip = partial(window.add_action, menu="Room"), "Fill the ground with people from a list"
         self.add_crowd = add("Add a Crowd...", self._add_crowd, "account_group_outline", tip)
         self.remove_crowds = add("Remove Crowds", self._remove_crowds, "", "For everyone")
         tip = "Take the characters that you cannot see off everyone's Stage"
         self.remove_absent = add("Remove Placeholders", self._remove_absent, "", tip)
+        self._feature.entries.put("crowds", self.add_crowd, self.remove_crowds, self.remove_absent)
         self.look, self.hold = self._submenu("Look At", "eye_outline"), self._submenu("Hold", "cube_outline")
         for submenu, text, slot, tip in (
             (self.look, "A Spot or a Character", self._aim, "Then click it"),
@@ -78,7 +78,7 @@ class Commands(Tool):
         menu = QMenu(title, self._window)
         menu.setIcon(theme.icon(icon))
         menu.setToolTipsVisible(True)
-        self._feature.menu.addMenu(menu)
+        self._feature.entries.put("orders", menu.menuAction())
         self._window.cast.actors.addAction(menu.menuAction())
         return menu
 

@@ -25,6 +25,7 @@ class Mirror(QObject):
         self.feature, self.window = feature, feature.window
         self.visit: Visit | None = None
         self.signs = Signs(self.window)
+        self._is_peopled = False  # by placeholders, or by those who are still being loaded
         # Ticks are too seldom for smooth motion, so frames are put between them while anything moves.
         self._frames = QTimer(self)
         self._frames.setTimerType(Qt.TimerType.PreciseTimer)
@@ -53,11 +54,12 @@ class Mirror(QObject):
     def _tick(self) -> None:
         if visit := self.visit:
             visit.tick()
-            had_signs = bool(self.signs.shown)
             self.signs.show(visit.characters.signs + visit.crowds.signs)
-            if self.signs.shown:
+            was_peopled = self._is_peopled
+            self._is_peopled = bool(self.signs.shown or visit.backstage.loader.waiting)
+            if self._is_peopled:
                 self.window.empty_card.hide()
-            elif had_signs:
+            elif was_peopled and not self.window.world.actors:
                 self.window.changed.emit()
             self._animate()
 

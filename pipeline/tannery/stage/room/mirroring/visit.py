@@ -89,7 +89,9 @@ class Visit:
         elif state != self._state or player.is_paused == playback.is_playing:
             self._state = state
             self._show_playback()
-        if has_changed:
+        if has_changed and self.window.viewport.is_resting:
+            self._looks = None
+        elif has_changed:
             player.moved.emit()
         return has_changed
 

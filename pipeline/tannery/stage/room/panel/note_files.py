@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tannery.errors import TanneryError
@@ -51,7 +50,7 @@ class NoteFiles:
         if not chosen.name.lower().endswith(ENDING):
             path = chosen.with_name(chosen.name.removesuffix(".toml").removesuffix(".notes") + ENDING)
         try:
-            self._write(path)
+            self._book.save(path)
         except TanneryError as error:
             if error.refusal not in ("file_taken", "changed_on_disk"):
                 raise
@@ -61,7 +60,7 @@ class NoteFiles:
             if answer == "Keep Both":
                 with self._book.notes() as notes:
                     notes.load(path)
-            self._write(path, overwrite=True)
+            self._book.save(path, overwrite=True)
         application.events().files_changed.emit()
         notify("info", f"The notes are saved as {wording.short(path)}.")
         return True
@@ -77,10 +76,6 @@ class NoteFiles:
             with reporting():
                 return self.ask_to_save()
         return answer == "Don't Save"
-
-    def _write(self, path: Path, overwrite: bool = False) -> None:
-        with self._book.notes() as notes:
-            notes.save(path, overwrite=overwrite)
 
     def _close(self) -> None:
         if self.may_discard():

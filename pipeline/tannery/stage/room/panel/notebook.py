@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from qtpy.QtGui import QColor
 
 from tannery.errors import TanneryError
 from tannery.model import Array
+from tannery.project.notifications import notify
 from tannery.project.paths import fold
 from tannery.rooms.connection import default_name
 from tannery.rooms.net import Session
@@ -27,6 +29,7 @@ from tannery.stage.room.panel.doors import NAME_PREFERENCE
 from tannery.stage.world import Prepared
 from tannery.ui import preferences
 from tannery.ui.guarding import guarded
+from tannery.ui.waiting import wait_for
 
 if TYPE_CHECKING:
     from tannery.stage.room.feature import RoomFeature
@@ -108,6 +111,17 @@ class Notebook(QObject):
         self._alone, self._seen = room, None
         self._look()
         return count
+
+    def save(self, path: Path, overwrite: bool = False) -> None:
+        """Without the room's lock, since source control may take longer than the others wait for us."""
+        with self.notes() as notes:
+            list(notes)
+            # It keeps the notes just listed, as the room does not tell it of changes; but what it
+            # learns of the file, the original knows too.
+            still = copy.copy(notes)
+        saved = wait_for("Saving the notes", lambda: still.save(path, overwrite=overwrite))
+        with self.notes() as notes:
+            notes.path, self._seen = saved, None
 
     def close(self) -> None:
         self.entries, self._entities, self.is_unsaved = {}, {}, False
@@ -197,13 +211,24 @@ class Notebook(QObject):
             return
         self._seen, self.is_unsaved = seen, room.notes.is_unsaved
         self._entities = {note.id: on.key for note in room.notes if (on := room.notes.entity_of(note))}
-        self.entries = {}
+        before, self.entries = self.entries, {}
         for number, note in enumerate(room.notes, 1):
             colour = QColor(colours.get(note.author, _OF_THE_ABSENT))
             self.entries[note.id] = Entry(
                 note.id, number, note.text, note.author, colour, _about(note), note.is_resolved, note
             )
+        if self.is_shared and room.session.peers:
+            _tell_of_new_numbers(before, self.entries)
         self.changed.emit()
+
+
+def _tell_of_new_numbers(before: dict[str, Entry], now: dict[str, Entry]) -> None:
+    """People talk about notes by number."""
+    moved = [(old.number, now[key].number) for key, old in before.items() if key in now]
+    if moved := [(old, new) for old, new in moved if old != new]:
+        gone = ", ".join(str(old.number) for key, old in before.items() if key not in now)
+        text = f"Note {moved[0][0]} is now {moved[0][1]}{', and so on' * (len(moved) > 1)}."
+        notify("warning", f"Deleted: note {gone}. {text}" if gone else text)
 
 
 def _about(note: Note) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from qtpy.QtCore import QSignalBlocker, QSize, Qt
-from qtpy.QtGui import QAction, QKeySequence, QShortcut
+from qtpy.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
+from qtpy.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut
 from qtpy.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
@@ -65,6 +65,7 @@ class NotesSection(QWidget):
         self.delete = widgets.action(self, "Delete", self._delete, "delete_outline", "Delete this note")
         self._for_one = [self.go, self.edit, self.resolve, self.delete]
         self.list.addActions(self._for_one)
+        self.list.installEventFilter(self)
         self.with_text = QCheckBox("Text on pins")
         self.with_text.setToolTip("Show the notes' words in the picture, and not only their numbers")
         self.with_text.setChecked(True)
@@ -83,6 +84,15 @@ class NotesSection(QWidget):
         self.section = feature.sections.add("Notes", self, stretch=1)
         notebook.changed.connect(guarded(self._fill))
         self._fill()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Here Del is for the note. The window's would take the selected characters off everyone's Stage."""
+        if not isinstance(event, QKeyEvent) or event.key() != Qt.Key.Key_Delete:
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            self.delete.trigger()
+        return True
 
     def _fill(self) -> None:
         book, blocker = self._book, QSignalBlocker(self.list)
@@ -124,8 +134,15 @@ class NotesSection(QWidget):
     def _delete(self) -> None:
         if entry := self._book.chosen:
             text = f"Delete note {entry.number}, by {entry.author}{', for everyone' * self._book.is_shared}?"
-            if dialogs.ask(self._window, "Delete Note", text, ["Delete"]):
+            answers = ["Delete"]
+            if self._book.is_shared and entry.number < len(self._book.entries):
+                text += " The notes after it get new numbers."
+                answers = ["Resolve Instead"] * (not entry.is_resolved) + answers
+            answer = dialogs.ask(self._window, "Delete Note", text, answers)
+            if answer == "Delete":
                 self._book.remove(entry)
+            elif answer:
+                self._book.resolve(entry, True)
 
 
 def _row(entry: Entry) -> QListWidgetItem:

@@ -32,8 +32,6 @@ class Panel(Tool):
         self.company, self.notebook = Company(feature), Notebook(feature)
         self.pinning = Pinning(window, self.notebook)
         self.note_files = NoteFiles(feature, self.notebook)
-        for action in (feature.commands.open_notes, self.note_files.save, self.pinning.action):
-            feature.menu.insertAction(feature.commands.after_notes, action)
         self.looking = Looking(feature, self.company)
         self.people = PeopleSection(feature, self.company, self.looking)
         self.notes = NotesSection(feature, self.notebook, self.pinning.action, self.note_files.actions)
@@ -41,7 +39,8 @@ class Panel(Tool):
         self.traffic = TrafficWindow(feature)
         tip = "See how much this computer sends to the room"
         self._traffic = window.add_action("Traffic", self.traffic.open, "chart_line", tip, menu="Room")
-        feature.menu.addSeparator()
+        feature.entries.put("notes", self.looking.point, self.pinning.action, *self.note_files.actions)
+        feature.entries.put("network", self._traffic)
         self._tools = (self, self.looking, self.pinning)
         self.raise_tools()
         self.looking.point.toggled.connect(lambda is_on: self.pinning.stop() if is_on else None)
@@ -65,5 +64,8 @@ class Panel(Tool):
 
     def _show_state(self) -> None:
         is_in = self._feature.connection is not None
-        self._traffic.setEnabled(is_in)
+        for action in (self._traffic, self.looking.point):
+            action.setVisible(is_in)
+        for action in (self.pinning.action, self.note_files.save):
+            action.setVisible(self.notebook.is_open)
         self._feature.sections.setVisible(is_in or self.notebook.is_open)

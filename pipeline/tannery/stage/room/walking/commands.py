@@ -28,6 +28,7 @@ class WalkingCommands:
         self.compare = self._window.add_action(
             "Compare with a Replica", self._toggle_ghost, "ghost_outline", tip, menu="Room"
         )
+        feature.entries.put("network", self.compare)
         for action in (self.walk, self.compare):
             action.setCheckable(True)
         feature.ticked.connect(guarded(self._tick))

@@ -38,6 +38,9 @@ class Gaits:
             self._waiting[actor].append(then)
         return None
 
+    def is_learning(self, actor: Actor) -> bool:
+        return actor in self._waiting
+
     def _learn(self, actor: Actor, skeleton: Skeleton) -> None:
         def keep(cycles: Cycles) -> None:
             self._cycles[skeleton] = cycles

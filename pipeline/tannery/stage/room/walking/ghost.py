@@ -63,6 +63,7 @@ class Ghost:
         self.replica = LocalReplica(intentions, bar.latency.value() / 1000)
         self.actor = actor = window.world.recruit(_member_of(original))
         actor.is_private = actor.is_copy = True
+        actor.alias = f"Replica of {original.name}"
         actor.position, actor.heading, actor.mount = original.position, original.heading, self._placement
         self._window, self._bar, self._gaits = window, bar, gaits
         self._mover = self._new_mover()

@@ -43,7 +43,8 @@ class Keys(QObject):
         return math.atan2(total.imag, total.real) if total else None
 
     def listen(self, is_on: bool) -> None:
-        self._down, self.is_running = set(), False
+        if not is_on:
+            self._down, self.is_running = set(), False
         (self._widget.installEventFilter if is_on else self._widget.removeEventFilter)(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -30,8 +30,9 @@ class Pilot(Tool):
         camera = window.view.camera
         camera.distance = max(camera.distance, _NEAREST * actor.radius)
         camera.elevation = max(camera.elevation, _LOWEST)
-        keys.listen(True)
-        window.add_tool(self)
+        # Under the others, so that whoever walks can still pin a note or choose what to look at.
+        tools = window.viewport.tools
+        tools.insert(tools.index(window.directing), self)
         window.show_hint(_HINT)
         window.viewport.setFocus()
         window.viewport.redraw()
@@ -56,6 +57,5 @@ class Pilot(Tool):
 
     def end(self) -> None:
         self.walker.stop()
-        self._keys.listen(False)
         self._window.viewport.tools.remove(self)
         self._window.show_hint()

@@ -37,6 +37,7 @@ class Walks(QObject):
         window = feature.window
         self.pilot: Pilot | None = None
         self.ghost: Ghost | None = None
+        self._awaited: Actor | None = None  # to be walked, once it has a gait
         self.alone = Alone(window.player.runners)
         self.bar = ReplicaBar(self.stop_comparing)
         self._gaits, self._keys = Gaits(window), Keys(window.viewport)
@@ -60,13 +61,19 @@ class Walks(QObject):
         if actor.crowd_pose:
             self._feature.mirror.visit.orders.release(actor, partial(self.walk, actor))
             return
+        # From now on: while the gait is learnt, S would start shaping, and Space pause the room.
+        self._awaited = actor
+        self._keys.listen(True)
+        self._window.viewport.setFocus()
+        self._timer.start()
         self._gaits.of(actor, partial(self._begin_walk, actor))
 
     def compare(self, actor: Actor) -> None:
         self._gaits.of(actor, partial(self._begin_ghost, actor))
 
     def stop_walking(self) -> None:
-        pilot, self.pilot = self.pilot, None
+        pilot, self.pilot, self._awaited = self.pilot, None, None
+        self._keys.listen(False)
         if pilot:
             with self._lock:
                 pilot.end()
@@ -109,7 +116,7 @@ class Walks(QObject):
                 changes.append(ghost.update())
         if any(changes):
             self._window.viewport.redraw()
-        if not (self._movers or self.pilot or self.ghost):
+        if not (self._movers or self.pilot or self.ghost or self._awaited):
             self._timer.stop()
 
     @property
@@ -127,10 +134,11 @@ class Walks(QObject):
         return intentions
 
     def _begin_walk(self, actor: Actor) -> None:
-        if self.pilot or actor not in self._window.world.actors or self._window.is_closed:
+        if self.pilot or actor is not self._awaited or actor not in self._window.world.actors:
             return
         with self._lock:
             self.pilot = Pilot(self._window, self._keys, actor, self._intentions_of(actor))
+        self._awaited = None
         self._timer.start()
         self.changed.emit()
         self.frame()
@@ -167,6 +175,8 @@ class Walks(QObject):
 
     def _end_what_is_over(self) -> None:
         window = self._window
+        if self._awaited and not self._gaits.is_learning(self._awaited):
+            self.stop_walking()
         if pilot := self.pilot:
             if pilot.walker.was_refused:
                 notify("warning", f"{self._walker_name(pilot.intentions)} is walking {pilot.actor.name}.")
