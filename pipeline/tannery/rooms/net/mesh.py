@@ -19,6 +19,7 @@ from tannery.rooms.net.values import MalformedError
 
 MAX_PEERS = 8
 _MAX_REMEMBERED = 64
+_TIMEOUTS_FOR_AN_ACK = 3
 
 
 class Listener(Protocol):
@@ -98,9 +99,11 @@ class Mesh:
         now = self._clock.local()
         for link in self.links.values():
             if channel := link.channel:
-                # One who speaks but never acknowledges cannot hear us.
-                since = min(link.heard_at, math.inf if channel.waits_since is None else channel.waits_since)
-                if now - since > self._timing.timeout:
+                # One who speaks but never acknowledges cannot hear us. Only a few resends fit into one
+                # timeout, so one who has heard us before gets longer.
+                waited = 0 if channel.waits_since is None else now - channel.waits_since
+                patience = self._timing.timeout * (_TIMEOUTS_FOR_AN_ACK if link.is_connected else 1)
+                if now - link.heard_at > self._timing.timeout or waited > patience:
                     link.generation += 1
                     self._close(link)
 
