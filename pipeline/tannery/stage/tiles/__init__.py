@@ -1,0 +1,1 @@
+"""Levels on the Stage: drawing, editing and play-testing."""

@@ -1,0 +1,54 @@
+"""What the level's modes share: the open level, its picture, and which of them has the mouse."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from qtpy.QtCore import QObject, Signal
+from qtpy.QtWidgets import QWidget
+
+from tannery.stage.tool import Tool
+from tannery.tiles.draft import Draft
+
+if TYPE_CHECKING:
+    from tannery.stage.tiles.scenery import Scenery
+    from tannery.stage.window import StageWindow
+
+
+class Mode(Tool):
+    """A tab of the level's panel. It gets the mouse and keys only while it is the current one."""
+
+    title = icon = hint = ""
+    edits = True  # False keeps Undo and the view's keys away, as while playing
+
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+        self.page = QWidget()
+
+    def begin(self) -> None:
+        pass
+
+    def end(self) -> None:
+        """Also before the level is closed or replaced."""
+
+
+class Bench(QObject):
+    """It exists for as long as one level is open. The scenery follows the draft."""
+
+    changed = Signal()  # the draft's level or kit
+    chosen_changed = Signal()
+
+    def __init__(self, window: StageWindow, draft: Draft, scenery: Scenery) -> None:
+        super().__init__(window)
+        self.window, self.draft, self.scenery = window, draft, scenery
+        self.chosen_trile = next(iter(draft.level.kit), "")  # the one in hand, by its name in the kit
+        draft.on_change.append(self.show_draft)
+
+    def choose(self, trile: str) -> None:
+        self.chosen_trile = trile
+        self.chosen_changed.emit()
+
+    def show_draft(self) -> None:
+        self.scenery.show(self.draft.level, self.draft.kit)
+        self.window.viewport.redraw()
+        self.changed.emit()

@@ -1,0 +1,1 @@
+"""Voxel props, and levels built of them. Only front ends import this package."""

@@ -1,0 +1,1 @@
+"""A level in memory, its file, and what engines get of it."""
