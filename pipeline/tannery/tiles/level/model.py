@@ -1,7 +1,7 @@
 """What a level file holds. A level never changes: an edit makes a new one.
 
-Places and sizes are in cells. The trile of cell (x, y, z) has the middle of its floor at that point, so that it
-spans from x - 0.5 to x + 0.5, and from y to y + 1. Times `cell_size`, a place is in metres.
+Places and sizes are in cells. The trile of cell (x, y, z) has the middle of its floor at that point, so
+it spans from x - 0.5 to x + 0.5, and from y to y + 1. Times `cell_size`, a place is in metres.
 """
 
 from __future__ import annotations
