@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 TAKES = "Clips and takes (*.bvh *.fbx *.glb *.gltf *.blend)"
 JOBS = f"Automator jobs (*{job.SUFFIX})"
 SHOWN = (
-    "Characters and assets (*.item.wsk *.list.wsk *.glb *.gltf);;"
+    "All that can be shown (*.item.wsk *.list.wsk *.glb *.gltf);;"
     f"DNAs and items (*.item.wsk);;Lists (*.list.wsk);;Assets (*.gamex.glb);;{TAKES};;{JOBS}"
 )
 _ONLY_MOTION = (".bvh", ".fbx", ".blend")
@@ -33,7 +33,14 @@ class Opener:
         self._window = window
         self._waiting: deque[Path] = deque()
         self.is_busy = False
+        self.kinds = SHOWN  # for the Open dialog
+        self._own_ways: dict[str, Callable[[Path], Task | None]] = {}
         window.closed.connect(self._waiting.clear)
+
+    def add_kind(self, title: str, ending: str, begin: Callable[[Path], Task | None]) -> None:
+        """Files that a feature opens in its own way."""
+        self._own_ways[ending] = begin
+        self.kinds = f"{self.kinds.replace(')', f' *{ending})', 1)};;{title} (*{ending})"
 
     def ask(self, title: str, kinds: str, many: bool = False) -> list[Path]:
         """It starts where the last file was, if that is in this project."""
@@ -50,7 +57,8 @@ class Opener:
             self._next()
 
     def _next(self) -> None:
-        task = None
+        # Busy already, since a file may bring up a question.
+        task, self.is_busy = None, True
         while self._waiting and not task:
             with reporting():
                 task = self._begin(self._waiting.popleft())
@@ -61,6 +69,9 @@ class Opener:
 
     def _begin(self, path: Path) -> Task | None:
         window = self._window
+        for ending, begin in self._own_ways.items():
+            if path.name.lower().endswith(ending):
+                return begin(path)
         if path.name.lower().endswith(job.SUFFIX):
             return window.comparison.of_job(path)
         if path.suffix.lower() in _ONLY_MOTION:

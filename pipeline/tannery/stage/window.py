@@ -29,8 +29,8 @@ from tannery.ui.guarding import reporting
 from tannery.ui.tool_window import ToolWindow
 from tannery.wolfskin import Library
 
-FEATURES = ("reloading", "linking", "shaping.tool", "room.feature")
-_MENUS = ("File", "Edit", "View", "Character", "Animation", "Room")
+FEATURES = ("reloading", "linking", "shaping.tool", "room.feature", "tiles.feature")
+_MENUS = ("File", "Edit", "View", "Character", "Animation", "Level", "Room")
 _CAMERA_HINT = "Drag to orbit, Shift-drag to pan, scroll to zoom, F to frame."
 _PANELS = "stage.panels"
 
@@ -53,6 +53,7 @@ class StageWindow(ToolWindow):
         self.close_checks: list[Callable[[], bool]] = []
         self.attached: dict[str, object] = {}  # what each feature's `attach` gave
         self.is_closed = False
+        self._unsaved: dict[object, bool] = {}
         self._add_bars()
         self.directing = Directing(self)
         self.add_tool(self.directing)
@@ -95,7 +96,7 @@ class StageWindow(ToolWindow):
         menu: str = "Character",
         toolbar: bool = False,
     ) -> QAction:
-        """`menu` is File, Edit, View, Character, Animation or Room."""
+        """`menu` is File, Edit, View, Character, Animation, Level or Room."""
         action = widgets.action(self, text, on_trigger, icon, tooltip, shortcut)
         self.menus[menu].addAction(action)
         if toolbar:
@@ -115,6 +116,11 @@ class StageWindow(ToolWindow):
         """In the status bar, until the next one. With no text, the usual hint is back."""
         self._own_hint = text
         self._show_state()
+
+    def mark_unsaved(self, feature: object, is_unsaved: bool) -> None:
+        """The title has a star while any feature has unsaved work."""
+        self._unsaved[feature] = is_unsaved
+        self.setWindowModified(any(self._unsaved.values()))
 
     def may_close(self) -> bool:
         return self.is_closed or all(check() for check in self.close_checks)
@@ -184,7 +190,9 @@ class StageWindow(ToolWindow):
         self.setCentralWidget(self._splitter)
 
     def _show_state(self) -> None:
-        self.empty_card.setVisible(not self.world.actors and not self.opener.is_busy)
+        self.empty_card.setVisible(
+            not (self.world.actors or self.opener.is_busy or getattr(self.view, "scenery", None))
+        )
         can_run = any(actor.skeleton for actor in self.world.selection)
         advice = "Click the ground to run there." if can_run else "Click to select."
         self._hint.setText(self._own_hint or f"{advice} {_CAMERA_HINT}" * bool(self.world.actors))

@@ -11,7 +11,6 @@ from qtpy.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from tannery.project.files import write_atomically
 from tannery.project.notifications import notify
-from tannery.stage.opening import SHOWN
 from tannery.ui import dialogs, theme, toasts, welcome, wording
 from tannery.ui.guarding import guarded
 
@@ -60,7 +59,8 @@ class Commands:
         self._show_state()
 
     def ask_for_files(self) -> None:
-        self._window.open(*self._window.opener.ask("Open on the Stage", SHOWN, many=True))
+        opener = self._window.opener
+        opener.open(opener.ask("Open on the Stage", opener.kinds, many=True))
 
     def save_picture(self, path: Path) -> None:
         """With a comparison's titles."""

@@ -133,7 +133,7 @@ class Commands:
         self.save_as.setEnabled(bool(session))
         self._title.setText(f"{session.name}{' *' if is_modified else ''}" if session else "")
         unsaved = {each.path for each in mode.drafts.unsaved}
-        self._window.setWindowModified(bool(unsaved))
+        self._window.mark_unsaved(mode, bool(unsaved))
         self._window.cast.mark_unsaved(unsaved)
         if (hint := _HINT.format(mode.actor.name) if mode.actor and mode.kit else "") != self._hint:
             self._hint = hint

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from qtpy.QtCore import QObject, Signal
+from qtpy.QtCore import QObject, Qt, Signal
 from qtpy.QtWidgets import QWidget
 
 from tannery.stage.tool import Tool
@@ -20,6 +20,7 @@ class Mode(Tool):
 
     title = icon = hint = ""
     edits = True  # False keeps Undo and the view's keys away, as while playing
+    keys: tuple[Qt.Key, ...] = ()  # those that reach `key` even if the Stage has them as shortcuts
 
     def __init__(self, bench: Bench) -> None:
         self.bench = bench

@@ -1,0 +1,1 @@
+"""The level editor: its menu and panel, and the Place and Objects modes."""
