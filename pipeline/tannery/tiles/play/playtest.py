@@ -1,0 +1,228 @@
+"""One go at a level: the player, the view, volumes and scripts, stepped by a fixed clock."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from tannery.errors import TanneryError, suggest
+from tannery.model import Array
+from tannery.tiles.kit import Kit
+from tannery.tiles.level.model import Cell, Level, Placed, Volume
+from tannery.tiles.play.blocks import EPSILON, Blocks, in_view
+from tannery.tiles.play.body import STEP, Body, Controls
+from tannery.tiles.play.footing import Footing
+from tannery.tiles.play.sight import Rectangle
+from tannery.tiles.scripts.running import Runner
+from tannery.tiles.views import VIEW_NAMES
+
+TURN_STEPS = 54
+_ABYSS = 4.0  # cells under the lowest trile
+_NOTHING_HELD = Controls()
+
+
+class Playtest:
+    """The same controls always give the same game. `height` and `width` are the player's, in metres.
+
+    `level` is the running copy, which scripts change. The one that was given stays as it is.
+    """
+
+    def __init__(self, level: Level, kit: Kit, *, height: float = 1.7, width: float = 0.6) -> None:
+        if not (0 < height < math.inf and 0 < width < math.inf):
+            raise TanneryError(f"a player cannot be {height:g} m tall and {width:g} m wide")
+        self.level, self.kit, self.hour = level, kit, level.start.hour
+        self.time = 0.0  # seconds; it stands still during a turn
+        self.message = ""
+        self.is_finished = False
+        self.arrivals = 0  # it grows whenever the player is put somewhere, so that a camera can cut
+        self._all_art, self._hidden_art = level.art, set[str]()
+        blocks = Blocks.of(level, kit)
+        self._at = Footing(blocks, height / level.cell_size, width / level.cell_size)
+        self._body = Body(self._at)
+        lows = [level.start.position[1], *(volume.low[1] for volume in level.volumes)]
+        self._abyss = float(blocks.boxes[:, 0, 1].min(initial=min(lows))) - _ABYSS
+        self._checkpoint = np.array(level.start.position), level.start.view % 4
+        self._held, self._pressed = _NOTHING_HELD, set[str]()
+        self._owed = self._message_ends = 0.0
+        self._turn_from = 0.0  # in quarter turns from `view`
+        self._turn_steps = 0
+        self._inside: list[str] = []
+        self._volumes: tuple[object, Array] = None, np.zeros((0, 2, 3))
+        self.respawn()
+        self.runner = Runner(level.scripts, self)
+        self.runner.fire("level.start")
+
+    @property
+    def position(self) -> Array:
+        """(3,) of the feet, in cells."""
+        return self._at.position
+
+    @property
+    def facing(self) -> int:
+        """1 for the picture's right, and -1 for its left."""
+        return self._body.facing
+
+    @property
+    def view(self) -> int:
+        """During a turn, the one that is being turned to."""
+        return self._at.view
+
+    @property
+    def angle(self) -> float:
+        """`view`, with a fraction during a turn."""
+        left = self._turn_steps / TURN_STEPS
+        return self.view + self._turn_from * left * left * (3 - 2 * left)
+
+    @property
+    def is_turning(self) -> bool:
+        return self._turn_steps > 0
+
+    @property
+    def is_grounded(self) -> bool:
+        return self._at.is_grounded
+
+    @property
+    def is_behind(self) -> bool:
+        """Background mode, in which the player walks and jumps, but cannot drop or use."""
+        return self._at.is_behind
+
+    @property
+    def is_covered(self) -> bool:
+        """Whether a trile that collides hides some of the player."""
+        return self._at.is_covered
+
+    def advance(self, seconds: float, controls: Controls = _NOTHING_HELD) -> None:
+        """A press counts even if it is over before the next step."""
+        names = ("jump", "drop", "use")
+        self._pressed |= {name for name in names if getattr(controls, name) > getattr(self._held, name)}
+        self._held = controls
+        self._owed += seconds
+        while self._owed >= STEP - 1e-9:
+            self._owed -= STEP
+            if self.is_turning:
+                self._step_turn()
+            elif not self.is_finished:
+                self._step()
+
+    def turn(self, by: int) -> None:
+        """At 1 the camera goes to its right. A turn that is under way goes on from where it is."""
+        if by and not self.is_finished:
+            self._turn_from, self._turn_steps = self.angle - self.view - by, TURN_STEPS
+            self._at.look_from((self.view + by) % 4)
+
+    def is_inside(self, volume: str) -> bool:
+        return volume in self._entered()
+
+    def say(self, text: str, seconds: float) -> None:
+        self.message, self._message_ends = text, self.time + seconds
+
+    def teleport(self, volume: str) -> None:
+        self._put(self._floor_of(volume), self.view)
+
+    def set_checkpoint(self, volume: str) -> None:
+        self._checkpoint = self._floor_of(volume), self.view
+
+    def respawn(self) -> None:
+        self._put(*self._checkpoint)
+
+    def finish(self) -> None:
+        self.is_finished = True
+
+    def enable_volume(self, volume: str, enabled: bool) -> None:
+        chosen = self._volume(volume)
+        volumes = (replace(one, enabled=enabled) if one is chosen else one for one in self.level.volumes)
+        self.level = replace(self.level, volumes=tuple(volumes))
+
+    def show_art(self, name: str, shown: bool) -> None:
+        if name not in (names := [art.name for art in self._all_art]):
+            raise TanneryError(f"there is no art object '{name}'", fix=suggest(name, names))
+        (self._hidden_art.discard if shown else self._hidden_art.add)(name)
+        self.level = replace(
+            self.level, art=tuple(a for a in self._all_art if a.name not in self._hidden_art)
+        )
+
+    def set_trile(self, cell: Cell, trile: str | None) -> None:
+        if trile is not None and trile not in self.level.kit:
+            raise TanneryError(f"the kit has no trile '{trile}'", fix=suggest(trile, self.level.kit))
+        triles, placed = dict(self.level.triles), None if trile is None else Placed(trile)
+        if triles.pop(cell, None) == placed:
+            return
+        self.level = replace(self.level, triles={**triles, cell: placed} if placed else triles)
+        self._abyss = min(self._abyss, cell[1] - _ABYSS)
+        self._at.rebuild(self._at.blocks.changed(cell, placed, self.level, self.kit))
+
+    def _step(self) -> None:
+        pressed, self._pressed = self._pressed, set()
+        self.time += STEP
+        if self.time >= self._message_ends:
+            self.message = ""
+        if "jump" in pressed:
+            self._body.ask_for_jump()
+        if "drop" in pressed:
+            self._body.drop()
+        for trigger in self._body.step(self._held):
+            self.runner.fire(trigger)
+        if self._at.y < self._abyss:
+            # First, so that a script may send the player elsewhere.
+            self.respawn()
+            self.runner.fire("player.fall")
+        self._cross_volumes()
+        if "use" in pressed and not self.is_behind:
+            for name in self._inside:
+                self.runner.fire("player.use", volume=name)
+        self.runner.advance(STEP)
+
+    def _step_turn(self) -> None:
+        self._turn_steps -= 1
+        if not self.is_turning:
+            self.runner.fire("view.turn", view=VIEW_NAMES[self.view])
+
+    def _cross_volumes(self) -> None:
+        before, self._inside = self._inside, self._entered()
+        for name in before:
+            if name not in self._inside:
+                self.runner.fire("volume.exit", volume=name)
+        for name in self._inside:
+            if name not in before:
+                self.runner.fire("volume.enter", volume=name)
+
+    def _entered(self) -> list[str]:
+        """Those that it is really in, or that it overlaps in the picture where no trile hides them."""
+        at, volumes = self._at, self.level.volumes
+        if self._volumes[0] != (key := (at.view, len(volumes))):
+            boxes = np.array([(one.low, one.high) for one in volumes], np.float64).reshape(-1, 2, 3)
+            self._volumes = key, in_view(boxes, at.view)
+        body, names = at.area(at.half), []
+        for volume, (low, high) in zip(volumes, self._volumes[1].tolist(), strict=True):
+            outline = Rectangle(low[0], high[0], low[1], high[1])
+            if not (volume.enabled and outline.meets(body)):
+                continue
+            bare = [outline.within(body)]
+            if not low[2] - at.half < at.depth < high[2] + at.half:
+                if low[2] >= at.sight.cut:
+                    continue
+                for area, block in at.sight.patches(bare[0]):
+                    if block.front > high[2] + EPSILON:
+                        bare = [rest for part in bare for rest in part.without(area)]
+            if bare:
+                names.append(volume.name)
+        return names
+
+    def _put(self, position: Array, view: int) -> None:
+        if view != self.view:
+            self._turn_steps = 0
+        self._at.put(position, view)
+        self._body.stop()
+        self.arrivals += 1
+
+    def _volume(self, name: str) -> Volume:
+        if name not in (volumes := {volume.name: volume for volume in self.level.volumes}):
+            raise TanneryError(f"there is no volume '{name}'", fix=suggest(name, volumes))
+        return volumes[name]
+
+    def _floor_of(self, name: str) -> Array:
+        volume = self._volume(name)
+        (left, bottom, back), (right, _, front) = volume.low, volume.high
+        return np.array([(left + right) / 2, bottom, (back + front) / 2])
