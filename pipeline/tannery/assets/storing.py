@@ -44,6 +44,15 @@ def clip_path(skeleton_path: Path, name: str) -> Path:
     return asset_path(skeleton_path.parent / f"{gamex.asset_name(skeleton_path)}_clips", name)
 
 
+def encoded(path: Path, asset: Asset) -> bytes:
+    """For an asset whose images are all files."""
+    data = gamex.encode(asset, path.parent, embed_files=False)
+    if len(data) > gamex.MAX_FILE_BYTES:
+        cause = f"it would have {len(data):,} bytes, over the limit of {gamex.MAX_FILE_BYTES:,}"
+        raise TanneryError(cause, path, fix="Split it into smaller assets.")
+    return data
+
+
 def store(
     project: Project, path: Path, asset: Asset, plan: TexturePlan, expected: str | None, overwrite: bool
 ) -> tuple[Asset, str, list[Path]]:
@@ -52,10 +61,7 @@ def store(
     `expected` is the digest of the file that may be replaced; for a new asset it is None.
     """
     asset = plan.apply(asset)
-    data = gamex.encode(asset, path.parent, embed_files=False)
-    if len(data) > gamex.MAX_FILE_BYTES:
-        cause = f"it would have {len(data):,} bytes, over the limit of {gamex.MAX_FILE_BYTES:,}"
-        raise TanneryError(cause, path, fix="Split it into smaller assets.")
+    data = encoded(path, asset)
     content = digest(data)
     found = file_digest(path)
     if not overwrite and found not in (None, expected, content):

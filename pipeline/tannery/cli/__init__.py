@@ -28,6 +28,7 @@ from tannery.cli import (
     shader_commands,
     source_control_commands,
     stage_commands,
+    tile_commands,
     ui_commands,
     watch_commands,
 )
@@ -73,6 +74,7 @@ for module in (
     shader_commands,
     source_control_commands,
     stage_commands,
+    tile_commands,
     ui_commands,
     watch_commands,
 ):

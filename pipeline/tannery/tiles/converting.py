@@ -1,0 +1,174 @@
+"""A MagicaVoxel file as one asset, or as triles and a level: the two jobs that every front end offers."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tannery import gamex
+from tannery.assets.storing import asset_path
+from tannery.errors import TanneryError
+from tannery.model import Asset
+from tannery.project import paths
+from tannery.project.files import require_folder
+from tannery.project.notifications import notify
+from tannery.project.plurals import counted
+from tannery.project.project import Project
+from tannery.project.tracking import Track, untracked
+from tannery.tiles.art import asset_of
+from tannery.tiles.level.model import Cell, Level, Placed, Start, Trile
+from tannery.tiles.sealing import Outputs
+from tannery.tiles.slicing import MAX_SIDE, sliced
+from tannery.tiles.vox import VoxScene, read_vox
+from tannery.tiles.vox.objects import Block, shown_objects, without_overlaps
+from tannery.tiles.vox.pieces import Pivot, scene_asset
+from tannery.tiles.voxels import TRILE_SIDE, VOXEL_SIZE, Voxels
+
+SMALLEST_SIZE, LARGEST_SIZE = 0.001, 100.0  # metres
+
+
+@dataclass(frozen=True)
+class MeshReport:
+    path: Path
+    objects: int
+    voxels: int
+    overlapping: int  # voxels that were left out, as a later object has their cells
+    triangles: int
+    not_kept: tuple[str, ...]
+    written: tuple[Path, ...]  # none if all was up to date
+
+    def __str__(self) -> str:
+        counts = (self.objects, "object"), (self.voxels, "voxel"), (self.triangles, "triangle")
+        text = ", ".join(counted(*count) for count in counts)
+        return text + f"; {counted(self.overlapping, 'overlapping voxel')} left out" * bool(self.overlapping)
+
+
+@dataclass(frozen=True)
+class SliceReport:
+    level: Path
+    triles: tuple[Path, ...]
+    cells: int
+    triangles: int  # of each trile once
+    not_kept: tuple[str, ...]
+    written: tuple[Path, ...]
+
+    def __str__(self) -> str:
+        return f"{counted(len(self.triles), 'trile')} in {counted(self.cells, 'cell')}"
+
+
+def mesh_file(
+    project: Project,
+    vox: Path,
+    output: Path,
+    *,
+    voxel_size: float = VOXEL_SIZE,
+    watertight: bool = False,
+    merge: bool = False,
+    keep_overlaps: bool = False,
+    pivot: Pivot = "scene",
+    layers: Collection[str] = (),
+    hidden: bool = False,
+    overwrite: bool = False,
+    track: Track = untracked,
+) -> MeshReport:
+    """Without `overwrite`, refuses with "hand_work" or "file_taken" to replace what it did not make."""
+    _require_size(voxel_size, "a voxel")
+    if not gamex.is_gamex_name(output):
+        fix = f"Name it {output.name.partition('.')[0] or vox.stem}{gamex.SUFFIX}."
+        raise TanneryError(f"an asset's name ends in {gamex.SUFFIX}", output, fix=fix)
+    require_folder(output.parent)
+    scene = read_vox(vox)
+    shown = shown_objects(scene, layers, hidden)
+    objects = shown if keep_overlaps and not merge else without_overlaps(shown)
+    asset = scene_asset(
+        scene,
+        gamex.asset_name(output),
+        objects,
+        voxel_size=voxel_size,
+        watertight=watertight,
+        merge=merge,
+        pivot=pivot,
+        track=track,
+    )
+    outputs = Outputs(project, vox, overwrite)
+    outputs.add_asset(output, asset)
+    written = _save(outputs, scene)
+    voxels = _voxel_count(objects.values())
+    overlapping = _voxel_count(shown.values()) - voxels
+    return MeshReport(output, len(objects), voxels, overlapping, _triangles(asset), scene.not_kept, written)
+
+
+def slice_file(
+    project: Project,
+    vox: Path,
+    folder: Path,
+    *,
+    side: int = TRILE_SIDE,
+    cell_size: float = 1.0,
+    watertight: bool = False,
+    layers: Collection[str] = (),
+    hidden: bool = False,
+    overwrite: bool = False,
+    track: Track = untracked,
+) -> SliceReport:
+    """The level is named after the file, and each trile also after its first cell. Refuses as `mesh_file`."""
+    from tannery.tiles.level import SUFFIX
+    from tannery.tiles.level.writing import level_text
+
+    _require_size(cell_size, "a cell")
+    if not 1 <= side <= MAX_SIDE:
+        raise TanneryError(f"a trile cannot be {side} trixels a side", fix=f"Choose from 1 to {MAX_SIDE}.")
+    require_folder(folder)
+    scene = read_vox(vox)
+    blocks = list(shown_objects(scene, layers, hidden).values())
+    try:
+        slices = sliced(blocks, scene.palette, side)
+    except TanneryError as error:
+        raise TanneryError(error.cause, vox, fix=error.fix) from None
+    # Cut so that the numbers stay part of a file's name.
+    stem = paths.file_name(paths.file_name(vox.stem).encode()[:100].decode(errors="ignore"))
+    names = {cell: "_".join([stem, *map(str, cell)]) for cell in slices.triles}
+    files = {cell: asset_path(folder, name) for cell, name in names.items()}
+    outputs, triangles = Outputs(project, vox, overwrite), 0
+    for cell in track(list(names), "Meshing triles"):
+        voxels = Voxels.trile(slices.triles[cell], scene.palette, cell_size)
+        asset = asset_of(names[cell], voxels, watertight=watertight)
+        outputs.add_asset(files[cell], asset)
+        triangles += _triangles(asset)
+    kit = {names[cell]: Trile(file) for cell, file in files.items()}
+    triles = {cell: Placed(names[first], turns) for cell, (first, turns) in slices.placed.items()}
+    path = paths.resolve(stem + SUFFIX, folder)
+    outputs.add_level(path, level_text(Level(cell_size, kit, triles, start=_start(triles)), path))
+    written = _save(outputs, scene)
+    return SliceReport(path, tuple(files.values()), len(triles), triangles, scene.not_kept, written)
+
+
+def _require_size(metres: float, what: str) -> None:
+    if not SMALLEST_SIZE <= metres <= LARGEST_SIZE:
+        fix = f"Choose from {SMALLEST_SIZE:g} to {LARGEST_SIZE:g} metres."
+        raise TanneryError(f"{what} cannot be {metres:g} m a side", fix=fix)
+
+
+def _save(outputs: Outputs, scene: VoxScene) -> tuple[Path, ...]:
+    written = tuple(outputs.save())
+    if scene.not_kept:
+        notify("warning", f"{scene.path}: not kept: {'; '.join(scene.not_kept)}.")
+    return written
+
+
+def _start(cells: Collection[Cell]) -> Start:
+    """On top of the column that is nearest to the middle."""
+    middle_x, _, middle_z = np.mean(list(cells), axis=0).tolist()
+    x, y, z = min(cells, key=lambda at: ((at[0] - middle_x) ** 2 + (at[2] - middle_z) ** 2, -at[1]))
+    return Start((float(x), y + 1.0, float(z)))
+
+
+def _voxel_count(blocks: Iterable[Block]) -> int:
+    return sum(int(np.count_nonzero(block.cells)) for block in blocks)
+
+
+def _triangles(asset: Asset) -> int:
+    return sum(piece.mesh.triangle_count for piece in asset.pieces if piece.mesh)
