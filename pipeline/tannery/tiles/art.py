@@ -2,49 +2,45 @@
 
 from __future__ import annotations
 
-import base64
 import io
+import math
 import zlib
+from typing import TYPE_CHECKING
 
 import numpy as np
-import PIL.Image
 
-from tannery.model import Asset, Image, Material, Mesh, Piece, Texture
-from tannery.tiles.voxels import SIDES, Voxels
+from tannery.assets.engine_images import open_image
+from tannery.errors import TanneryError
+from tannery.gamex import image_format
+from tannery.model import Array, Asset, Image, Material, Mesh, Piece, Texture
+from tannery.model.fingerprint import fingerprint
+from tannery.tiles.meshing import record
+from tannery.tiles.meshing.surface import Surface, surface_of
+from tannery.tiles.voxels import Voxels
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+_STRIP_ROWS = 512
 
 
 def piece_of(name: str, voxels: Voxels, *, watertight: bool = False) -> Piece:
-    cells, quads, colors, normals = voxels.cells, [], [], []
-    for side, normal in enumerate(SIDES):
-        beyond = np.roll(np.pad(cells, 1), -normal, (0, 1, 2))[1:-1, 1:-1, 1:-1]
-        at = np.argwhere((cells > 0) & (beyond == 0))
-        u, v = np.roll(np.eye(3, dtype=int), -(side // 2), 0)[1:][:: 1 - side % 2 * 2]
-        quads.append(at[:, None] + normal.clip(0) + np.array([0 * u, u, u + v, v]))
-        colors.append(cells[tuple(at.T)])
-        normals.append(np.tile(normal, (4 * len(at), 1)))
-    points, corners = np.unique(np.concatenate(quads).reshape(-1, 3), axis=0, return_inverse=True)
-    color = np.concatenate(colors).repeat(4)
-    mesh = Mesh(
-        ((points - voxels.pivot) * voxels.size).astype(np.float32),
-        np.full(len(color) // 4, 4, np.int32),
-        corners.reshape(-1).astype(np.int32),
-        np.concatenate(normals).astype(np.float32),
-        uv_sets={"UVMap": ((np.c_[color % 16, color // 16] + 0.5) / 16).astype(np.float32)},
-        flat_faces=np.ones(len(color) // 4, bool),
-    )
+    """It has no mesh if every cell is empty."""
+    try:
+        _check(voxels)
+        surface = surface_of(voxels, watertight)
+    except TanneryError as error:
+        raise TanneryError(error.cause, place=f"object '{name}'", fix=error.fix) from None
+    kept = {"version": record.VERSION, "watertight": watertight, **record.packed(voxels)}
+    if not surface:
+        return Piece(name, host_data={record.KEY: kept})
+    picture = _picture(surface, voxels.palette)
+    kept |= {"mesh": _mesh_print(surface.mesh), "pixels": _pixel_print(picture)}
     stream = io.BytesIO()
-    PIL.Image.fromarray(voxels.palette.reshape(16, 16, 4)).save(stream, "PNG")
-    texture = Texture(Image(f"{name}.png", None, stream.getvalue()), wrap=("clamp", "clamp"), nearest=True)
-    record = {
-        "version": 1,
-        "shape": list(cells.shape),
-        "size": voxels.size,
-        "pivot": list(map(float, voxels.pivot)),
-        "watertight": watertight,
-        "data": base64.b64encode(zlib.compress(voxels.palette.tobytes() + cells.tobytes())).decode(),
-    }
-    material = Material(name, {"Roughness": 1.0}, {"DiffuseTexture": texture})
-    return Piece(name, mesh if len(color) else None, (material,), host_data={"tiles": record})
+    picture.save(stream, "PNG", compress_level=1)
+    image = Image(f"{name}.png", data=stream.getvalue())
+    materials = tuple(_material(name, image, see_through) for see_through in surface.see_through)
+    return Piece(name, surface.mesh, materials, host_data={record.KEY: kept})
 
 
 def asset_of(name: str, voxels: Voxels, *, watertight: bool = False) -> Asset:
@@ -52,12 +48,81 @@ def asset_of(name: str, voxels: Voxels, *, watertight: bool = False) -> Asset:
 
 
 def voxels_of(piece: Piece) -> Voxels | None:
-    if not (record := piece.host_data.get("tiles")):
+    """None if it was not made of voxels, or if meshing them again would lose work done on its mesh."""
+    kept, mesh = record.record_of(piece), piece.mesh
+    if not kept or piece.evaluated or (mesh and _has_additions(mesh)):
         return None
-    data = np.frombuffer(zlib.decompress(base64.b64decode(record["data"])), np.uint8)
-    cells, palette = data[1024:].reshape(record["shape"]), data[:1024].reshape(256, 4)
-    return Voxels(cells, palette, record["size"], tuple(record["pivot"]))
+    return record.unpacked(piece) if kept.get("mesh") == (mesh and _mesh_print(mesh)) else None
 
 
 def is_watertight(piece: Piece) -> bool:
-    return bool(piece.host_data.get("tiles", {}).get("watertight"))
+    """Whether it was made so."""
+    return record.record_of(piece).get("watertight") is True
+
+
+def is_repainted(piece: Piece) -> bool:
+    """Whether it has any image but the one made for it. A lost file, or one merely saved again, is none."""
+    made = record.record_of(piece).get("pixels")
+    images = {texture.image for slot in piece.materials if slot for texture in slot.textures.values()}
+    return not all(_has_pixels(image, made) for image in images if image.exists)
+
+
+def _check(voxels: Voxels) -> None:
+    cells, palette = voxels.cells, voxels.palette
+    if (cells.ndim, cells.dtype, palette.shape, palette.dtype) != (3, np.uint8, (256, 4), np.uint8):
+        raise TanneryError("its cells are not (X, Y, Z) bytes with a palette of (256, 4) bytes")
+    if not 1e-9 <= voxels.size <= 1e9 or not math.isfinite(sum(voxels.pivot)):
+        cause = f"a voxel cannot be {voxels.size:g} m wide with the pivot at {voxels.pivot}"
+        raise TanneryError(cause, fix="Give its size in metres, such as 0.1.")
+
+
+def _picture(surface: Surface, palette: Array) -> PIL.Image.Image:
+    """In full colour, since paint programs can do little with a palette."""
+    import PIL.Image
+
+    mode = "RGBA" if any(surface.see_through) else "RGB"
+    picture = PIL.Image.fromarray(surface.texels)
+    picture.putpalette(palette[:, : len(mode)].tobytes(), mode)
+    return picture.convert(mode)
+
+
+def _material(name: str, image: Image, see_through: bool) -> Material:
+    def texture(channel: str) -> Texture:
+        return Texture(image, channel, wrap=("clamp", "clamp"), nearest=True)
+
+    if not see_through:
+        return Material(name, {"Roughness": 1.0}, {"DiffuseTexture": texture("rgb")})
+    textures = {"DiffuseTexture": texture("rgb"), "OpacityTexture": texture("a")}
+    return Material(f"{name}_Glass", {"Roughness": 0.2, "AlphaMode": "BLEND"}, textures)
+
+
+def _mesh_print(mesh: Mesh) -> str:
+    numbers = [np.asarray(values, np.float32) for values in (mesh.positions, *mesh.uv_sets.values())]
+    return fingerprint(
+        [*numbers, *(np.asarray(v, np.int32) for v in (mesh.face_sizes, mesh.corner_vertices))]
+    )
+
+
+def _has_additions(mesh: Mesh) -> bool:
+    is_smoothed = mesh.flat_faces is not None and not mesh.flat_faces.all()
+    additions = (mesh.skin, mesh.groups, mesh.shapes, mesh.color_sets, mesh.edge_creases, mesh.vertex_creases)
+    return is_smoothed or mesh.custom_normals or any(additions)
+
+
+def _pixel_print(picture: PIL.Image.Image) -> str:
+    width, height = picture.size
+    checksum = 0
+    for top in range(0, height, _STRIP_ROWS):
+        strip = picture.crop((0, top, width, min(top + _STRIP_ROWS, height)))
+        checksum = zlib.crc32(strip.convert("RGBA").tobytes(), checksum)
+    return f"{width}x{height} {checksum:08x}"
+
+
+def _has_pixels(image: Image, wanted: object) -> bool:
+    def refuse(_image: Image, _is_color: bool) -> bytes:
+        raise TanneryError("it is not the PNG that was made")
+
+    try:
+        return image_format(image) == ".png" and _pixel_print(open_image(image, True, refuse)) == wanted
+    except TanneryError:
+        return False

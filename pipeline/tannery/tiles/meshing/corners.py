@@ -1,0 +1,70 @@
+"""Finds the corners of a solid's flat surfaces. No other step of meshing looks at every cell.
+
+A corner is one number, so that sorting puts those of a line in a row. From the highest bits down it has its
+side, depth, line, place along the line, and four flags for the faces around it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tannery.model import Array
+from tannery.tiles.meshing.frames import AXES, BACKWARDS, FRAMES
+from tannery.tiles.meshing.limits import MAX_SIDE, check_triangles
+from tannery.tiles.meshing.ranges import batches
+
+BITS = MAX_SIDE.bit_length()
+MASK = (1 << BITS) - 1
+FLAG_BITS = 4  # from the lowest: above its line, before and after it; then the same below
+_BATCH_AREA = 1 << 22
+
+
+def _flag_table() -> Array:
+    """(256, 6) for each filling of the eight cells around a point, and each side: 0 if it is no corner."""
+    cells = ((np.arange(256)[:, None] >> np.arange(8)) & 1).reshape(256, 2, 2, 2)
+    table = np.zeros((256, 6), np.uint8)
+    for side in range(6):
+        seen = np.flip(cells, tuple(1 + np.flatnonzero(BACKWARDS[side]))).transpose(0, *(1 + AXES[side]))
+        faces = (seen[:, 1] > seen[:, 0]).reshape(256, 4).astype(int)
+        table[:, side] = (faces @ [1, 2, 4, 8]) * (faces @ [1, -1, -1, 1] != 0)
+    return table
+
+
+_FLAGS = _flag_table()
+_IS_VERTEX = _FLAGS.any(axis=1).tobytes()
+_WEIGHTS = (np.array([1 << 2 * BITS, 1 << BITS, 1]) @ FRAMES) << FLAG_BITS  # (6, 3) of x, y and z
+_SIDE_BITS = np.arange(6) << 3 * BITS + FLAG_BITS
+
+
+def corners_of(solid: Array) -> Iterator[Array]:
+    """Sorted, in batches of whole planes, for (X, Y, Z) flags."""
+    points, fillings = _vertices(solid)
+    shape = np.array(solid.shape)
+    flags = _FLAGS.take(fillings, axis=0)
+    corners = points @ _WEIGHTS.T
+    corners += _SIDE_BITS - (BACKWARDS * _WEIGHTS) @ shape
+    corners += flags
+    corners = corners[flags > 0]
+    corners.sort()
+    planes = corners >> 2 * BITS + FLAG_BITS
+    sides = planes >> BITS
+    area_before = sides * solid.size + (planes & MASK) * shape[AXES[:, 1:]].prod(axis=1)[sides]
+    return (corners[batch] for batch in batches(area_before, _BATCH_AREA))
+
+
+def _vertices(solid: Array) -> tuple[Array, Array]:
+    """The lattice points (V, 3) that are a corner of any surface, and the eight cells around each as bits."""
+    x, y, z = solid.shape
+    padded = np.zeros((x + 2, y + 2, z + 2), np.uint8)
+    padded[1:-1, 1:-1, 1:-1] = solid
+    fillings, layer = padded.reshape(-1), (y + 2) * (z + 2)
+    for stride, factor in ((1, 2), (z + 2, 4), (layer, 16)):
+        fillings[:-stride] += fillings[stride:] * np.uint8(factor)
+    # A table look-up that, unlike numpy's, does not first widen every byte to an index.
+    is_vertex = np.frombuffer(fillings.tobytes().translate(_IS_VERTEX), bool)
+    # Every vertex is a corner of three rectangles or more.
+    check_triangles(int(np.count_nonzero(is_vertex)) * 3 // 2)
+    found = np.flatnonzero(is_vertex)
+    return np.array(np.unravel_index(found, padded.shape)).T, fillings[found]

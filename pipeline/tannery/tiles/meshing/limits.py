@@ -1,0 +1,29 @@
+"""The most that one piece of voxels may have."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from tannery.errors import TanneryError
+
+MAX_SIDE = 4096
+MAX_CELLS = 1 << 27
+MAX_TRIANGLES = 2_000_000
+MAX_TEXTURE_SIDE = 8192
+SPLIT_IT = "Split it into smaller objects, or slice it into triles."
+
+
+def check_shape(shape: Sequence[int]) -> None:
+    if max(shape) > MAX_SIDE or math.prod(shape) > MAX_CELLS:
+        limit = f"{MAX_SIDE:,} a side and {MAX_CELLS:,} in all"
+        raise TanneryError(
+            f"its box is {' by '.join(map(str, shape))} voxels, over the limit of {limit}", fix=SPLIT_IT
+        )
+
+
+def check_triangles(count: int) -> None:
+    """`count` may be only what is known so far."""
+    if count > MAX_TRIANGLES:
+        cause = f"its surface needs {count:,} triangles or more, over the limit of {MAX_TRIANGLES:,}"
+        raise TanneryError(cause, fix="Fill its cavities, smooth it, or split it into smaller objects.")
