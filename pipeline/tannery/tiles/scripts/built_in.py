@@ -24,7 +24,7 @@ from tannery.tiles.scripts.registry import action, condition, trigger
 from tannery.tiles.scripts.running import VARIABLE_CHANGE, Run
 from tannery.tiles.views import VIEW_NAMES
 
-MOST_FILLED = 4096
+MOST_FILLED = 512
 Hour = Annotated[float, Between(0, 24)]
 Seconds = Annotated[float, Between(0, 3600)]
 Comparison = Literal["is", "is not", "less than", "at most", "at least", "more than"]
@@ -131,8 +131,14 @@ def say(
     wait: Annotated[bool, "Holds the script until the message has gone."] = False,
 ) -> None:
     """Shows a message. A variable's name in braces, such as {coins}, shows its value."""
-    shown = re.sub(r"\{([^{}]+)\}", lambda found: as_text(run.variables.get(found[1], found[0])), text)
-    run.game.say(shown, seconds)
+    actions = [each for script in run.game.level.scripts for each in script.actions] if "{" in text else []
+    counters = [
+        each.arguments.get("variable") for each in actions if each.name.casefold() == "add_to_variable"
+    ]
+    values = {**dict.fromkeys(counters, 0), **run.variables}
+    run.game.say(
+        re.sub(r"\{([^{}]+)\}", lambda found: as_text(values.get(found[1], found[0])), text), seconds
+    )
     if wait:
         run.wait(seconds)
 
@@ -239,13 +245,13 @@ def wait(run: Run, seconds: Seconds = 1) -> None:
 @action("Run a script", group="Scripts")
 def run_script(run: Run, script: ScriptName) -> None:
     """Starts it, if its conditions hold, as soon as this script ends or waits."""
-    run._runner.start(script)
+    run.start_script(script)
 
 
 @action("Switch a script", group="Scripts")
 def enable_script(run: Run, script: ScriptName, enabled: bool = True) -> None:
     """Switching one off also stops it, if it is waiting."""
-    run._runner.enable(script, enabled)
+    run.enable_script(script, enabled)
 
 
 def as_text(value: Value) -> str:

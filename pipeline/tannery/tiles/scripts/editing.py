@@ -22,7 +22,7 @@ def with_references_renamed(level: Level, subject: Subject, old: str, new: str) 
         for role in ROLES:
             clauses = []
             for clause in clauses_of(script, role):
-                named = _named(registry, role, clause, subject)
+                named = named_by(registry, role, clause, subject)
                 changes = {key: new for key, value in named.items() if value == old}
                 clauses.append(replace(clause, arguments={**clause.arguments, **changes}))
             script = with_clauses(script, role, clauses)
@@ -30,7 +30,7 @@ def with_references_renamed(level: Level, subject: Subject, old: str, new: str) 
     return replace(level, scripts=tuple(scripts))
 
 
-def _named(registry: Registry, role: Role, clause: Clause, subject: Subject) -> dict[str, Value]:
+def named_by(registry: Registry, role: Role, clause: Clause, subject: Subject) -> dict[str, Value]:
     """Of a clause that is not installed here, only a setting that is called as Tannery's own are."""
     keys = [subject.name.lower()]
     if entry := entry_of(registry, role, clause):
@@ -73,7 +73,7 @@ def choices_in(level: Level, registry: Registry) -> dict[Subject, list[str]]:
     variables = {
         str(name)
         for _, role, _, clause in every_clause(level.scripts)
-        for name in _named(registry, role, clause, Subject.VARIABLE).values()
+        for name in named_by(registry, role, clause, Subject.VARIABLE).values()
     }
     return {**names_in(level), Subject.VARIABLE: sorted(variables)}
 
@@ -93,3 +93,13 @@ def new_clause(entry: Entry, level: Level, registry: Registry) -> Clause:
             limits = parameter.limits
             arguments[key] = min(max(0, limits.low), limits.high) if limits else 0
     return Clause(entry.name, arguments)
+
+
+def mentions(script: Script, registry: Registry) -> set[tuple[Subject, Value]]:
+    """The volumes and art objects that it names."""
+    return {
+        (subject, name)
+        for _, role, _, clause in every_clause([script])
+        for subject in (Subject.VOLUME, Subject.ART)
+        for name in named_by(registry, role, clause, subject).values()
+    }

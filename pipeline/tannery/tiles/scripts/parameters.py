@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import math
 from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, Any, Literal, get_args
@@ -12,6 +11,7 @@ from tannery.automator.settings import Between, Setting, setting_of
 from tannery.tiles.level.model import Level
 
 __all__ = ["Between"]
+_LARGEST = 1e9
 
 
 class Subject(Enum):
@@ -40,7 +40,7 @@ class Parameter(Setting):
 
     def checked(self, value: object) -> Any:
         if self.subject is Subject.VALUE and isinstance(value, int | float):
-            if not abs(value) < math.inf:
+            if not abs(value) <= _LARGEST:
                 raise self._refusal(value)
             return value
         if value == "" and self.subject not in (None, Subject.VALUE):

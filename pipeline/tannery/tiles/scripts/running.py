@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,8 @@ from tannery.tiles.scripts.checking import Problem, every_clause, problems_in
 from tannery.tiles.scripts.registry import NOT, ROLES, Entry, Role, available, entry_of
 
 VARIABLE_CHANGE = "variable.change"
-MOST_STARTS = 100  # of one script, with no time passing
+MOST_STARTS = 100  # of one script, each hard on the last
+_HARD_ON = 0.05  # seconds: more than a game takes to answer an action with an event, and less than a player
 SHORTEST_WAIT = 0.01
 _LOG_LENGTH = 1000
 
@@ -74,6 +75,8 @@ class _Live:
     is_enabled: bool
     is_spent: bool = False  # for good: it has had its one run, or cannot be trusted
     run: Run | None = None
+    started: float = 0.0
+    streak: int = 0
     calls: dict[Role, list[_Call]] = field(default_factory=lambda: {role: [] for role in ROLES})
 
     @property
@@ -91,7 +94,7 @@ class Run:
         self._rest = deque(live.calls["action"])
 
     def set_variable(self, name: str, value: Value) -> None:
-        before, self._runner.variables[name] = self.variables.get(name), value
+        before, self._runner.variables[name] = self.variables.get(name, type(value)()), value
         if value != before:
             self.fire(VARIABLE_CHANGE, variable=name)
 
@@ -102,6 +105,15 @@ class Run:
     def wait(self, seconds: float) -> None:
         """Holds the script, once this action has returned."""
         self._pause += max(SHORTEST_WAIT, seconds)
+
+    def start_script(self, name: str) -> None:
+        self._runner._do(partial(self._runner._begin, [self._runner._lives[name]]))
+
+    def enable_script(self, name: str, enabled: bool) -> None:
+        live = self._runner._lives[name]
+        live.is_enabled = enabled
+        if not enabled and live.run is not self:
+            live.run = None
 
 
 class Runner:
@@ -117,7 +129,7 @@ class Runner:
         self._lives = {script.name: _Live(script, script.enabled) for script in scripts}
         self._listeners: dict[str, list[tuple[_Live, dict[str, Any]]]] = {}
         self._queue: deque[Callable[[], None]] = deque()
-        self._is_busy, self._starts = False, Counter[_Live]()
+        self._is_busy = self._is_waking = False
         self._changed: set[Value | None] = set()  # variables whose event is in the queue
         self._waiting: list[tuple[float, int, Run]] = []
         self._order = count()
@@ -153,20 +165,11 @@ class Runner:
 
     def advance(self, seconds: float) -> None:
         """Each waiting script goes on at its own moment, however long the step is."""
-        end = self.time + seconds
+        end, self._is_waking = self.time + seconds, True
         while self._waiting and self._waiting[0][0] <= end + 1e-9:
             self.time, _, run = heapq.heappop(self._waiting)
             self._do(partial(self._go_on, run))
-        self.time = end
-
-    def start(self, script: str) -> None:
-        self._do(partial(self._begin, [self._lives[script]]))
-
-    def enable(self, script: str, enabled: bool) -> None:
-        live = self._lives[script]
-        live.is_enabled = enabled
-        if not enabled and live.run and live.run._pause:
-            live.run = None
+        self.time, self._is_waking = end, False
 
     def _do(self, work: Callable[[], None]) -> None:
         self._queue.append(work)
@@ -178,7 +181,6 @@ class Runner:
                 self._queue.popleft()()
         finally:
             self._is_busy = False
-            self._starts.clear()
 
     def _hear(self, trigger: str, arguments: Mapping[str, Value]) -> None:
         if trigger == VARIABLE_CHANGE:
@@ -191,16 +193,21 @@ class Runner:
         runs = [Run(self, live) for live in lives if live.is_ready]
         for run in [run for run in runs if self._holds(run)]:
             live = run._live
-            self._starts[live] += 1
-            if self._starts[live] > MOST_STARTS:
-                live.is_spent = True
-                cause = f"it has started {MOST_STARTS} times at one moment, so it is switched off"
-                fix = "Scripts trigger each other in a circle: add a wait or a condition."
-                self._report(TanneryError(cause, place=f"script '{live.script.name}'", fix=fix))
-            else:
+            if live.is_enabled and not self._runs_away(live):
                 live.run, live.is_spent = run, live.script.once
                 self.log.append(Line(self.time, f"Ran '{live.script.name}'"))
                 self._go_on(run)
+
+    def _runs_away(self, live: _Live) -> bool:
+        """A circle may pass through the game, as two volumes do that move the player to each other."""
+        is_hard_on = self.time - live.started <= (0 if self._is_waking else _HARD_ON)
+        live.started, live.streak = self.time, live.streak + 1 if is_hard_on else 1
+        if live.streak > MOST_STARTS:
+            live.is_spent = True
+            cause = f"it has started {MOST_STARTS} times with no pause, so it is switched off"
+            fix = "Scripts trigger each other in a circle: add a wait or a condition."
+            self._report(TanneryError(cause, place=f"script '{live.script.name}'", fix=fix))
+        return live.streak > MOST_STARTS
 
     def _holds(self, run: Run) -> bool:
         for call in run._live.calls["condition"]:
