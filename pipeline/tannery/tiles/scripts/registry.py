@@ -105,6 +105,8 @@ def _parameters(role: Role, function: Callable[..., Any]) -> dict[str, Parameter
         del own[0]
     if any(each.kind not in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY) for each in own):
         raise TypeError("it can only take named settings")
+    if any(each.name == role for each in own):
+        raise TypeError(f"a level's file has its own use for '{role}'")
     hints = typing.get_type_hints(function, include_extras=True)
     parameters = {each.name: parameter_of(each, hints.get(each.name)) for each in own}
     return {**parameters, NOT: _NEGATION} if role == "condition" else parameters
