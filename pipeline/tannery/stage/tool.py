@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 
 from qtpy.QtCore import Qt
 from qtpy.QtGui import QKeyEvent, QPainter
+
+_LAST_LATIN, _FIRST_SPECIAL = 0xFF, 0x01000000
+
+
+def latin_key(event: QKeyEvent) -> int:
+    """On Windows, the key that has a Cyrillic or Greek letter on it is still W."""
+    is_other_script = _LAST_LATIN < event.key() < _FIRST_SPECIAL
+    return event.nativeVirtualKey() if is_other_script and sys.platform == "win32" else event.key()
 
 
 @dataclass(frozen=True)

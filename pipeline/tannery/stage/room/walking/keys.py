@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-import sys
 
 from qtpy.QtCore import QEvent, QObject, Qt, Signal
 from qtpy.QtGui import QKeyEvent
 from qtpy.QtWidgets import QWidget
+
+from tannery.stage.tool import latin_key
 
 _KEY, _TYPE, _HELD = Qt.Key, QEvent.Type, Qt.KeyboardModifier
 # Forward, plus i times to the left.
@@ -22,7 +23,6 @@ _WAYS = {
     for key in keys
 }
 _RUN, _JUMP, _STOP = int(_KEY.Key_Shift), int(_KEY.Key_Space), int(_KEY.Key_Escape)
-_LAST_LATIN, _FIRST_SPECIAL = 0xFF, 0x01000000
 
 
 class Keys(QObject):
@@ -52,7 +52,7 @@ class Keys(QObject):
             # Their release would go to someone else.
             self._down, self.is_running = set(), False
             self.changed.emit()
-        if not isinstance(event, QKeyEvent) or (key := _key_of(event)) not in (*_WAYS, _RUN, _JUMP, _STOP):
+        if not isinstance(event, QKeyEvent) or (key := latin_key(event)) not in (*_WAYS, _RUN, _JUMP, _STOP):
             return False
         is_down = event.type() != _TYPE.KeyRelease
         if is_down and key != _RUN and event.modifiers() & (_HELD.ControlModifier | _HELD.MetaModifier):
@@ -72,9 +72,3 @@ class Keys(QObject):
         self.changed.emit()
         if is_down and key in (_JUMP, _STOP):
             (self.jumped if key == _JUMP else self.escaped).emit()
-
-
-def _key_of(event: QKeyEvent) -> int:
-    """On Windows, the key that has a Cyrillic or Greek letter on it is still W."""
-    is_other_script = _LAST_LATIN < event.key() < _FIRST_SPECIAL
-    return event.nativeVirtualKey() if is_other_script and sys.platform == "win32" else event.key()
