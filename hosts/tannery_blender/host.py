@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +13,7 @@ import numpy as np
 from tannery.dcc_helpers import Host, Node, NodeInfo
 from tannery.dcc_helpers.interface import HiddenFaces, VertexOffsets
 from tannery.dcc_helpers.layers import Layer
+from tannery.dcc_helpers.placing import Folder, Helper, Placement
 from tannery.errors import TanneryError
 from tannery.geometry.topology import corner_faces
 from tannery.host_kit.threads import call_through
@@ -24,6 +25,7 @@ from tannery_blender import (
     clip_writer,
     hiding,
     images,
+    instances,
     layers,
     main_thread,
     metadata,
@@ -81,10 +83,25 @@ class BlenderHost:
                     return obj
         raise TanneryError(f"'{node.name}' is no longer in the scene")
 
+    def _objects(self, nodes: Iterable[Node]) -> list[Any]:
+        """In one pass, since Blender finds an object by going through them all."""
+        by_id = {self._journal.id_of(obj): obj for obj in rna.data.objects}
+        return [(isinstance(node, Handle) and by_id.get(node.uid)) or self.object(node) for node in nodes]
+
     def nodes(self) -> dict[Node, NodeInfo]:
         folders = _folders(rna.context.scene.collection, ())
-        found = {}
+        found, sources = {}, instances.sources()
         for obj in rna.context.scene.objects:
+            if (key := instances.key_of(obj, sources)) is not None:
+                found[self.handle(obj)] = NodeInfo(
+                    rna.true_name(obj),
+                    "other",
+                    self.handle(obj.parent),
+                    folder=folders.get(obj, ()),
+                    placed=key,
+                    source=self.handle(sources.get(obj)),
+                )
+                continue
             armature = placement.armature_of(obj)
             attached = obj.type != "ARMATURE" and placement.attached_ancestor(obj)
             skeleton = armature or (attached and attached.parent)
@@ -100,15 +117,21 @@ class BlenderHost:
 
     def delete(self, nodes: Collection[Node]) -> None:
         leave_modes()
-        doomed = [self.object(node) for node in nodes]
-        self.set_metadata(dict.fromkeys(nodes))
+        doomed, sources = dict.fromkeys(self._objects(nodes)), instances.sources()
+        doomed |= dict.fromkeys(obj for obj, source in sources.items() if source in doomed)
+        placed = [obj for obj in doomed if instances.key_of(obj, sources) is not None]
+        others = doomed.keys() - placed
+        self.set_metadata(dict.fromkeys(map(self.handle, others)))
         for child in [obj for obj in rna.context.scene.objects if obj.parent in doomed and obj not in doomed]:
             self._journal.touch(child)
             rna.context.view_layer.update()
             world, child.parent = child.matrix_world.copy(), None
             child.matrix_world = world
-        for obj in doomed:
+        instances.remove(placed, self._journal)
+        for obj in filter(others.__contains__, doomed):
             self._unlink(obj)
+        if placed:
+            instances.remove_empty_folders(self._journal)
 
     def _unlink(self, obj: Any) -> None:
         collections = list(obj.users_collection)
@@ -126,7 +149,7 @@ class BlenderHost:
 
     def dependants(self, node: Node) -> list[Node]:
         obj = self.object(node)
-        return [
+        return [*map(self.handle, instances.instances_of(obj))] + [
             self.handle(other)
             for other in rna.context.scene.objects
             if any(
@@ -142,7 +165,9 @@ class BlenderHost:
         def is_worked_on(obj: Any) -> bool:
             return bool(obj.mode == "EDIT" or (obj.mode != "OBJECT" and obj == objects.active))
 
-        return [self.handle(obj) for obj in objects if obj and (obj.select_get() or is_worked_on(obj))]
+        sources = instances.sources()
+        chosen = (obj for obj in objects if obj and (obj.select_get() or is_worked_on(obj)))
+        return [self.handle(obj) for obj in dict.fromkeys(sources.get(obj) or obj for obj in chosen)]
 
     def select(self, nodes: Sequence[Node]) -> None:
         leave_modes()
@@ -204,6 +229,8 @@ class BlenderHost:
             metadata.write_metadata({self.object(node): content for node, content in contents.items()})
 
         before = {self.handle(obj): content for obj, content in metadata.read_metadata().items()}
+        for node in (node for node, content in changes.items() if content):
+            instances.unmark(self.object(node), self._journal)
         write(changes)
         self._journal.on_failure(lambda: write({node: before.get(node) for node in changes}))
 
@@ -230,7 +257,10 @@ class BlenderHost:
     ) -> Node:
         obj, above, armature = map(self.object, (node, parent, skeleton))
         # Rebuilding a LOD leaves the artist in Edit Mode on LOD 0.
-        if not obj or obj.mode != "OBJECT" or (armature and armature.mode == "EDIT"):
+        is_open = obj and (
+            obj.mode != "OBJECT" or any(o.mode != "OBJECT" for o in instances.instances_of(obj))
+        )
+        if not obj or is_open or (armature and armature.mode == "EDIT"):
             leave_modes()
         _require_local(obj)
         return self.handle(pieces.write_piece(obj, piece, above, armature, self._journal, Space.current()))
@@ -303,6 +333,14 @@ class BlenderHost:
 
     def convert_image(self, image: Image, is_color: bool) -> bytes:
         return images.convert_image(image, is_color)
+
+    def place(self, placements: Sequence[Placement]) -> list[Node]:
+        leave_modes()
+        shown = self._objects(None if isinstance(each.source, Helper) else each.source for each in placements)
+        return list(map(self.handle, instances.place(placements, shown, self._journal, Space.current())))
+
+    def put_away(self, nodes: Collection[Node], folder: Folder) -> None:
+        instances.put_away(self._objects(nodes), folder, self._journal)
 
     def call_in_main_thread(self, function: Callable[[], T]) -> T:
         return call_through(main_thread.defer, function)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,7 @@ from tannery_blender import rna
 from tannery_blender.undo import push
 
 _RETIRED = ".tannery retired"
-_KINDS = ("objects", "meshes", "armatures", "materials", "node_groups", "images", "actions")
+_KINDS = ("objects", "meshes", "armatures", "materials", "node_groups", "images", "actions", "collections")
 
 
 def leave_modes() -> None:
@@ -113,6 +113,26 @@ class Journal:
 
             self.on_failure(restore)
 
+    def retire_all(self, objects: Sequence[Any]) -> None:
+        """As `retire`, for thousands of objects that are no longer in the scene."""
+        names = [obj.name for obj in objects]
+        self._levels[-1].retired += objects
+        for obj in objects:
+            obj.name = f"{_RETIRED} {obj.session_uid}"
+
+        def restore() -> None:
+            by_name = dict(rna.data.objects.items())
+            for obj, name in zip(objects, names, strict=True):
+                if successor := by_name.get(name):
+                    successor.name = f"{_RETIRED} {successor.session_uid}"
+                obj.name = name
+
+        self.on_failure(restore)
+
+    def objects_with(self, ids: Container[int]) -> list[Any]:
+        """For taking a change back, by when an object may have been restored."""
+        return [obj for obj in rna.data.objects if self.id_of(obj) in ids]
+
     def id_of(self, obj: Any) -> int:
         uid: int = obj.session_uid
         return self.original_ids.get(uid, uid)
@@ -152,7 +172,9 @@ def view_state() -> Callable[[], None]:
         layer.update()
         for obj in layer.objects:
             selected, hidden = states.get(obj.name, (False, False))
-            obj.hide_set(hidden)
+            # Each hiding has Blender go through the whole scene.
+            if obj.hide_get() != hidden:
+                obj.hide_set(hidden)
             obj.select_set(selected)
         layer.objects.active = active = active_name and layer.objects.get(active_name)
         if active and active.mode != mode:

@@ -8,7 +8,17 @@ from typing import Any
 from tannery.geometry.transforms import nearly_equal
 from tannery.model import Json, Material, Piece
 from tannery.model.asset import unique_name
-from tannery_blender import armatures, curves, mesh_update, modifiers, placement, previews, rna, shaping
+from tannery_blender import (
+    armatures,
+    curves,
+    instances,
+    mesh_update,
+    modifiers,
+    placement,
+    previews,
+    rna,
+    shaping,
+)
 from tannery_blender.journal import Journal
 from tannery_blender.material_reader import read_material, with_uv_set
 from tannery_blender.material_writer import material_for, retire_material
@@ -71,11 +81,13 @@ def write_piece(obj: Any, piece: Piece, parent: Any, armature: Any, journal: Jou
     if obj:
         journal.touch(obj)
     if piece.mesh:
-        obj = _with_new_mesh(obj, piece, bones, journal, space)
+        followers = instances.instances_of(obj)
+        obj = _with_new_mesh(obj, piece, bones, followers, journal, space)
         modifiers.write_stack(
             obj, settings.get("modifiers", []), armature if piece.is_skinned else None, space.unit
         )
         shaping.put_first(obj, journal)
+        instances.follow_stack(followers, obj, journal, space)
     obj = obj or new_object(piece.name, None)
     rna.rename(obj, piece.name)
     rna.write_settings(obj, {"rotation_mode": settings.get("rotationMode", "XYZ")})
@@ -97,7 +109,9 @@ def _is_in_place(obj: Any, piece: Piece, parent: Any, holder: Any, bone: Any, sp
     )
 
 
-def _with_new_mesh(obj: Any, piece: Piece, bones: dict[str, str], journal: Journal, space: Space) -> Any:
+def _with_new_mesh(
+    obj: Any, piece: Piece, bones: dict[str, str], followers: list[Any], journal: Journal, space: Space
+) -> Any:
     assert piece.mesh
     settings = piece.host_data.get(HOST, {})
     own = previews.own_materials(obj) if obj else []
@@ -119,6 +133,7 @@ def _with_new_mesh(obj: Any, piece: Piece, bones: dict[str, str], journal: Journ
     rna.data.objects.remove(holder)
     shaping.forget_applying(old, mesh)
     mesh_update.swap_mesh(obj, mesh, same_topology, journal)
+    instances.follow_mesh(followers, mesh, journal)
     previews.show_again(obj, shown, journal)
     retire_mesh(old, journal)
     mesh.name = piece.name

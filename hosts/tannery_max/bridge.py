@@ -25,7 +25,8 @@ METRES = {
 }
 # Each file uses the functions of those before it.
 SCRIPTS = [
-    Path(__file__).parent / "scripts" / f"{name}.ms" for name in ("scene", "polygons", "deformers", "keys")
+    Path(__file__).parent / "scripts" / f"{name}.ms"
+    for name in ("scene", "polygons", "deformers", "keys", "instances")
 ]
 # A call's arguments all go on MAXScript's stack.
 _CHUNK = 4096

@@ -13,6 +13,7 @@ from pymxs import runtime as rt
 from tannery.dcc_helpers import Host, Node, NodeInfo
 from tannery.dcc_helpers.interface import HiddenFaces, VertexOffsets
 from tannery.dcc_helpers.layers import Layer
+from tannery.dcc_helpers.placing import Folder, Placement
 from tannery.host_kit.threads import call_through
 from tannery.host_kit.timeline import Timeline
 from tannery.model import Array, Clip, Components, Image, Json, Material, Piece, Skeleton
@@ -20,6 +21,7 @@ from tannery_max import (
     bitmaps,
     bridge,
     hiding,
+    instances,
     journal,
     main_thread,
     notes,
@@ -81,6 +83,8 @@ class MaxHost:
         with self.transaction("Delete"):
             outline = self.outline()
             doomed = [member for node in nodes for member in outline.family(outline.entry(node))]
+            doomed += outline.instances_of({entry.handle for entry in doomed})
+            doomed += instances.emptied_folders(outline, doomed)
             for rig in {id(rig): rig for entry in doomed if (rig := outline.skin_rig(entry))}.values():
                 rest_pose.settle(outline, rig)
             placement.delete(list({entry.handle: entry.node for entry in doomed}.values()))
@@ -90,12 +94,15 @@ class MaxHost:
         used = outline.family(outline.entry(node))
         users = (handle for entry in used for handle in rt.tanneryHandles(rt.refs.dependentNodes(entry.node)))
         found = dict.fromkeys(outline.stand_in(handle) for handle in users if handle in outline.entries)
+        found |= dict.fromkeys(
+            entry.handle for entry in outline.instances_of({entry.handle for entry in used})
+        )
         return [handle for handle in found if handle != node]
 
     def selection(self) -> list[Node]:
         outline = self.outline()
         handles = (handle for handle in rt.tanneryHandles(rt.selection) if handle in outline.entries)
-        return list(dict.fromkeys(map(outline.stand_in, handles)))
+        return list(dict.fromkeys(outline.sources.get(each) or outline.stand_in(each) for each in handles))
 
     def select(self, nodes: Sequence[Node]) -> None:
         view.select([node_of(node) for node in nodes])
@@ -119,6 +126,7 @@ class MaxHost:
     def metadata(self) -> dict[Node, Json]:
         outline = self.outline()
         nodes = (entry for handle, entry in outline.entries.items() if outline.stand_in(handle) == handle)
+        nodes = (entry for entry in nodes if "placed" not in entry.notes)
         return {
             entry.handle: found for entry in nodes if (found := notes.read_metadata(entry.node)) is not None
         }
@@ -128,6 +136,8 @@ class MaxHost:
             outline = self.around(next(iter(changes))) if len(changes) == 1 else self.outline()
             for node, content in changes.items():
                 notes.write_metadata(node_of(node), content)
+                if content:
+                    notes.update(node_of(node), placed=None)
                 # An exported rest pose has to outlast the Skin that it was read from.
                 if content and node in outline.rigs:
                     rest_pose.settle(outline, outline.rig(node))
@@ -207,6 +217,13 @@ class MaxHost:
 
     def convert_image(self, image: Image, is_color: bool) -> bytes:
         return bitmaps.convert_image(image, is_color)
+
+    def place(self, placements: Sequence[Placement]) -> list[Node]:
+        return [*instances.place(placements, instances.Folders(self.outline()))]
+
+    def put_away(self, nodes: Collection[Node], folder: Folder) -> None:
+        outline = self.outline()
+        instances.put_away(map(outline.entry, nodes), instances.Folders(outline).helper(folder))
 
     def call_in_main_thread(self, function: Callable[[], T]) -> T:
         return call_through(main_thread.defer, function)

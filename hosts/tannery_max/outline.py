@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -12,13 +12,14 @@ from pymxs import runtime as rt
 
 from tannery.dcc_helpers import Node, NodeInfo
 from tannery.errors import TanneryError
+from tannery.host_kit.instances import find_sources
 from tannery.model import Json
 from tannery.model.asset import UniqueNames
 from tannery_max import bridge, notes
 
 _BONES = {"bonegeometry", "bone", "biped_object", "catbone", "hubobject"}
 _HELPERS = {"dummy", "point"}
-_VALUES_A_NODE = 12
+_VALUES_A_NODE = 13
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Entry:
     notes: Json
     layers: tuple[str, ...]
     bones: list[int]  # of its topmost Skin
+    base: int  # the handle of its base object, which instances share
 
     @property
     def role(self) -> str | None:
@@ -63,11 +65,14 @@ class Rig:
 
 
 def _entry(values: list[Any]) -> Entry:
-    node, handle, saved, parent, name, base, controller, is_mesh, is_head, text, layers, bones = values
+    node, handle, saved, parent, name, base, controller, is_mesh, is_head, text, layers, bones, shared = (
+        values
+    )
     folder = tuple(layer for layer in reversed(list(layers)) if layer != "0")
     classes = base.lower(), controller.lower()
+    noted = notes.parsed(text)
     return Entry(
-        node, handle, saved, parent, name, *classes, is_mesh, is_head, notes.parsed(text), folder, list(bones)
+        node, handle, saved, parent, name, *classes, is_mesh, is_head, noted, folder, list(bones), shared
     )
 
 
@@ -87,6 +92,10 @@ class Outline:
         for entry in self.entries.values():
             self.children[entry.parent].append(entry)
         self.rigs = {member.handle: rig for rig in self._find_rigs() for member in rig.members}
+        oldest_first = sorted(self.entries.values(), key=lambda entry: entry.saved_handle)
+        marked = {entry.handle for entry in oldest_first if "placed" in entry.notes}
+        # Of the instances that were placed.
+        self.sources = find_sources({each.handle: each.base for each in oldest_first if each.is_mesh}, marked)
 
     def entry(self, handle: Node) -> Entry:
         return self.entries[rt.getHandleByAnim(node_of(handle))]
@@ -120,9 +129,18 @@ class Outline:
         """A joint is known to the pipeline as its skeleton."""
         return self.rigs[handle].top.handle if handle in self.rigs else handle
 
+    def key(self, entry: Entry) -> str | None:
+        """Of a placement. An instance that was made unique is no longer one."""
+        return entry.notes.get("placed") if not entry.is_mesh or entry.handle in self.sources else None
+
+    def instances_of(self, handles: Container[int]) -> list[Entry]:
+        return [self.entries[handle] for handle, source in self.sources.items() if source in handles]
+
     def kind(self, entry: Entry) -> Literal["mesh", "group", "skeleton", "other"]:
         if entry.handle in self.rigs:
             return "skeleton"
+        if self.key(entry) is not None:
+            return "other"
         if entry.is_mesh and entry.base_class not in _BONES:
             return "mesh"
         return "group" if entry.base_class in _HELPERS else "other"
@@ -138,7 +156,16 @@ class Outline:
             hangs_from = None if kind == "skeleton" else next(map(self.stand_in, joints), None)
             skeleton = skinned.top.handle if skinned else hangs_from
             parent = self.stand_in(above.handle) if above else None
-            found[handle] = NodeInfo(entry.name, kind, parent, skeleton, bool(skinned), entry.layers)
+            found[handle] = NodeInfo(
+                entry.name,
+                kind,
+                parent,
+                skeleton,
+                bool(skinned),
+                entry.layers,
+                self.key(entry),
+                self.sources.get(handle),
+            )
         return found
 
     def is_joint(self, entry: Entry) -> bool:

@@ -16,6 +16,7 @@ from tannery.model.fingerprint import fingerprint
 from tannery_max import (
     bridge,
     hiding,
+    instances,
     journal,
     mesh_reader,
     mesh_writer,
@@ -77,6 +78,7 @@ def write_piece(
             _write_modifiers(node, piece.host_data.get(HOST, {}).get("modifiers", []))
             others = [other.node for other in outline.entries.values() if other.is_mesh]
             slots.write_materials(node, piece.materials, others, renumbered=rebuilt)
+            instances.follow(outline.instances_of([entry.handle] if entry else []), node)
     user_properties.write(node, piece.properties)
     notes.update(
         node, hostData={host: data for host, data in piece.host_data.items() if host != HOST} or None
@@ -102,7 +104,8 @@ def _parent_node(piece: Piece, parent: Node | None, rig: Rig | None) -> pymxs.No
 def _stays(outline: Outline, entry: Entry, old: Piece, piece: Piece, above: pymxs.Node | None) -> bool:
     """The artist's own groups and links stay, unless the piece has moved."""
     present = outline.parent(entry)
-    is_arranged = present and (present.is_group_head or present.handle in outline.rigs or old.is_skinned)
+    is_group = present and (present.is_group_head or "folder" in present.notes)
+    is_arranged = present and (is_group or present.handle in outline.rigs or old.is_skinned)
     fits = entry.node.parent == above or (is_arranged and (above is None or bool(piece.joint)))
     return bool(fits) and old.joint == piece.joint and transforms.nearly_equal(old.transform, piece.transform)
 

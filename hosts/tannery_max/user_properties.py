@@ -48,13 +48,15 @@ def _entries(node: pymxs.Node) -> Json:
     }
 
 
+def as_text(entries: Json) -> str:
+    return "".join(f"{_key(key)} = {_text(value)}\r\n" for key, value in entries.items())
+
+
 def _write(node: pymxs.Node, entries: Json) -> None:
     if entries != _entries(node):
         before = rt.getUserPropBuffer(node)
         journal.on_failure(lambda: rt.setUserPropBuffer(node, before) if rt.isValidNode(node) else None)
-        rt.setUserPropBuffer(
-            node, "".join(f"{_key(key)} = {_text(value)}\r\n" for key, value in entries.items())
-        )
+        rt.setUserPropBuffer(node, as_text(entries))
 
 
 def read(node: pymxs.Node) -> Json:

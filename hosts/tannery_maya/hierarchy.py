@@ -94,6 +94,34 @@ def owner_of(node: om.MObject) -> om.MObject | None:
     return skeleton_of(node) if is_joint(node) else node
 
 
+def _sharers(node: om.MObject) -> Iterator[om.MObject]:
+    """The transforms that have its mesh, itself among them, if there are several."""
+    for shape in map(om.MFnDagNode, graph.visible_shapes(node, om.MFn.kMesh)[:1]):
+        if shape.parentCount() > 1:
+            yield from map(shape.parent, range(shape.parentCount()))
+
+
+def key_of(node: om.MObject) -> str | None:
+    """Of a placement. An instance that has a mesh of its own is no longer one."""
+    key: str | None = notes.read(node).get("placed")
+    is_own = key and graph.visible_shapes(node, om.MFn.kMesh) and next(_sharers(node), None) is None
+    return None if is_own else key
+
+
+def _first_unmarked(node: om.MObject) -> om.MObject | None:
+    return next((other for other in _sharers(node) if "placed" not in notes.read(other)), None)
+
+
+def source_of(node: om.MObject) -> om.MObject | None:
+    return _first_unmarked(node) if "placed" in notes.read(node) else None
+
+
+def instances_of(node: om.MObject) -> list[om.MObject]:
+    if "placed" in notes.read(node) or not graph.is_same(_first_unmarked(node), node):
+        return []
+    return [other for other in _sharers(node) if "placed" in notes.read(other)]
+
+
 def kind_of(node: om.MObject) -> Literal["mesh", "group", "skeleton", "other"]:
     if is_skeleton(node):
         return "skeleton"
@@ -127,6 +155,9 @@ def handle_of(node: om.MObject | None) -> Node:
 
 
 def info_of(node: om.MObject) -> NodeInfo:
+    if (key := key_of(node)) is not None:
+        above, source = handle_of(owner_above(node)), handle_of(source_of(node))
+        return NodeInfo(notes.true_name(node), "other", above, placed=key, source=source)
     kind, skeleton = kind_of(node), skinned_to(node)
     skinned = skeleton is not None
     if not skinned and kind != "skeleton" and (holder := holder_of(node)) is not None:
@@ -156,4 +187,4 @@ def dependants(node: om.MObject) -> list[om.MObject]:
                 seen.add(Handle(user))
                 (found if user.hasFn(om.MFn.kDagNode) else waiting).append(user)
     owners = (owner for user in found if (owner := owner_of(user)) is not None and owner != node)
-    return graph.distinct(owners)
+    return graph.distinct([*owners, *instances_of(node)])

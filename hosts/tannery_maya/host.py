@@ -14,6 +14,7 @@ from maya import cmds
 from tannery.dcc_helpers import Host, Node, NodeInfo, headless
 from tannery.dcc_helpers.interface import HiddenFaces, VertexOffsets
 from tannery.dcc_helpers.layers import Layer
+from tannery.dcc_helpers.placing import Folder, Placement
 from tannery.host_kit.threads import call_through
 from tannery.host_kit.timeline import Timeline
 from tannery.model import Array, Clip, Components, Image, Json, Material, Piece, Skeleton
@@ -23,6 +24,7 @@ from tannery_maya import (
     graph,
     hiding,
     hierarchy,
+    instances,
     journal,
     notes,
     pieces,
@@ -73,7 +75,7 @@ class MayaHost:
         indices = (
             index for index in range(chosen.length()) if chosen.getDependNode(index).hasFn(om.MFn.kDagNode)
         )
-        owners = (hierarchy.owner_of(_selected(chosen, index)) for index in indices)
+        owners = (_stand_in(hierarchy.owner_of(_selected(chosen, index))) for index in indices)
         listed = set(map(Handle, hierarchy.listed(self.scope)))
         return [node for node in dict.fromkeys(map(hierarchy.handle_of, owners)) if node in listed]
 
@@ -98,7 +100,10 @@ class MayaHost:
     def set_visible(self, node: Node, visible: bool) -> None:
         # Hiding the transform would hide its children, which a rigid mesh's LODs are.
         owner = node_of(node)
-        for member in [*graph.visible_shapes(owner, om.MFn.kShape), *([owner] if visible else [])]:
+        # But hiding a shape would hide its instances.
+        is_shared = hierarchy.instances_of(owner) or hierarchy.key_of(owner) is not None
+        shapes = [] if is_shared else graph.visible_shapes(owner, om.MFn.kShape)
+        for member in [*shapes, *([owner] if visible or is_shared else [])]:
             edits.set_numbers(graph.plug(member, "visibility"), [visible])
         for joint in hierarchy.joints_of(owner).values() if hierarchy.is_skeleton(owner) else ():
             edits.set_numbers(graph.plug(joint, "drawStyle"), [_BONE if visible else _NOTHING])
@@ -119,6 +124,8 @@ class MayaHost:
     def set_metadata(self, changes: Mapping[Node, Json | None]) -> None:
         for node, data in changes.items():
             notes.write_metadata(owner := node_of(node), data)
+            if data is not None:
+                notes.write(owner, placed=None)
             if data is not None and hierarchy.is_skeleton(owner):
                 rest_pose.remember(owner)
             if data is not None and not hierarchy.is_joint(owner):
@@ -197,11 +204,24 @@ class MayaHost:
         """By the worker's Blender, so that a texture gives the same PNG whichever host exports it."""
         return headless.convert_image(image, is_color)
 
+    @journal.transaction()
+    def place(self, placements: Sequence[Placement]) -> list[Node]:
+        return list(map(Handle, instances.place(placements, instances.Folders(self.scope))))
+
+    @journal.transaction()
+    def put_away(self, nodes: Collection[Node], folder: Folder) -> None:
+        instances.put_away(map(node_of, nodes), instances.Folders(self.scope).group(folder))
+
     def call_in_main_thread(self, function: Callable[[], T]) -> T:
         return call_through(maya.utils.executeInMainThreadWithResult, function)
 
     def defer(self, function: Callable[[], object]) -> None:
         maya.utils.executeDeferred(function)
+
+
+def _stand_in(node: om.MObject | None) -> om.MObject | None:
+    source = None if node is None else hierarchy.source_of(node)
+    return node if source is None else source
 
 
 def _selected(chosen: om.MSelectionList, index: int) -> om.MObject:

@@ -18,6 +18,7 @@ from tannery_maya import (
     graph,
     hiding,
     hierarchy,
+    instances,
     notes,
     placement,
     shaping,
@@ -67,10 +68,11 @@ def write_piece(
     notes.rename(node, piece.name)
     write_properties(node, piece.properties)
     if piece.mesh:
-        if not is_same:
-            with hiding.carried_over(node), shaping.carried_over(node):
-                rebuild(node, piece, skeleton, old.mesh)
-        slots.write_slots(node, piece.materials, _visible_slots(node, piece), old_slots)
+        with instances.carried_over(node):
+            if not is_same:
+                with hiding.carried_over(node), shaping.carried_over(node):
+                    rebuild(node, piece, skeleton, old.mesh)
+            slots.write_slots(node, piece.materials, _visible_slots(node, piece), old_slots)
     return node
 
 
@@ -88,10 +90,11 @@ def _visible_slots(node: om.MObject, piece: Piece) -> Array:
 
 
 def delete(nodes: list[om.MObject]) -> None:
-    doomed = set(map(graph.Handle, nodes))
-    old_slots = [slot for node in nodes for slot in slots.read_slots(node)[0]]
     for node in nodes:
         edits.require_own(node)
+    nodes = instances.release(nodes)
+    doomed, folders = set(map(graph.Handle, nodes)), instances.folders_of(nodes)
+    old_slots = [slot for node in nodes for slot in slots.read_slots(node)[0]]
     for other in (other for other in hierarchy.listed(None) if graph.Handle(other) not in doomed):
         history = History.of(other)
         if history and history.skin and hierarchy.handle_of(hierarchy.skinned_to(other)) in doomed:
@@ -103,5 +106,6 @@ def delete(nodes: list[om.MObject]) -> None:
     )
     poses = list(map(graph.Handle, bind_pose.poses_of(joints)))
     edits.delete(nodes)
+    instances.remove_if_empty(folders)
     edits.delete(pose.node for pose in poses if pose.exists and not bind_pose.has_members(pose.node))
     slots.retire(old_slots)

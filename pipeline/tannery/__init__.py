@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from tannery.console.shaders import assign_shader
     from tannery.console.source_control import file_status, get_latest, lock, revert, submit
     from tannery.console.support import selftest
+    from tannery.console.tiles import import_level
     from tannery.console.variety import breed_dnas, randomise_dna, switch_dna
     from tannery.ui import show
 
@@ -46,6 +47,7 @@ _CONSOLE_MODULES = (
     "lists",
     "variety",
     "items",
+    "tiles",
     "shaders",
     "animation",
     "support",
@@ -64,6 +66,7 @@ __all__ = [
     "generate_lods",
     "get_latest",
     "import_assets",
+    "import_level",
     "list_dnas",
     "load_dna",
     "lock",

@@ -13,6 +13,7 @@ Z_UP = [
     "a_clip_plays_on_the_shared_skeleton",
     "a_props_own_animation_goes_out_and_back",
     "a_layer_adds_to_its_base_and_is_exported_with_it",
+    "instances_show_a_hidden_source_and_are_no_assets",
 ]
 
 

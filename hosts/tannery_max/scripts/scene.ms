@@ -78,7 +78,7 @@ fn tanneryIsMesh item =
     isGeometry and (item.modifiers.count > 0 or (canConvertTo item TriMeshGeometry))
 )
 
--- Twelve values for each node.
+-- Thirteen values for each node.
 fn tanneryOutline nodes definition =
 (
     local values = #()
@@ -97,6 +97,7 @@ fn tanneryOutline nodes definition =
         append values (if block == undefined then "" else block.tannery_notes)
         append values (tanneryLayerNames item)
         append values (tanneryBoneHandles item)
+        append values (getHandleByAnim item.baseObject)
     )
     values
 )

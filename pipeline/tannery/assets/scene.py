@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tannery import gamex
@@ -43,6 +43,9 @@ class Scene:
     def refresh(self) -> None:
         self.nodes = self.host.nodes()
         self._metadata = self.host.metadata()
+        for node, data in self._metadata.items():
+            if key := data.get("placed"):
+                self.nodes[node] = replace(self.nodes[node], kind="other", placed=key)
         records = {
             node: Record.from_json(data["asset"], self.project)
             for node, data in self._metadata.items()
@@ -80,12 +83,17 @@ class Scene:
         self._store("asset", {node: record.to_json(self.project) for node, record in records.items()})
         self.records |= records
 
+    def mark_as_placed(self, keys: Mapping[Node, str]) -> None:
+        """For meshes that are only shown, such as a decal's plane: as placements, they are never assets."""
+        self._store("placed", keys)
+        self.refresh()
+
     def note_lods(self, notes: Mapping[Node, LodNote | None]) -> None:
         if notes:
             self._store("lod", {node: note.to_json() if note else None for node, note in notes.items()})
             self.refresh()
 
-    def _store(self, key: str, values: Mapping[Node, Json | None]) -> None:
+    def _store(self, key: str, values: Mapping[Node, Json | str | None]) -> None:
         changes = {node: self._metadata.get(node, {}) | {key: value} for node, value in values.items()}
         for node in changes.keys() & self.orphans.keys() if key == "lod" else ():
             changes[node].pop("asset", None)

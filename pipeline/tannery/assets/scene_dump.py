@@ -24,9 +24,7 @@ def dump_scene(host: Host, folder: Path) -> Json:
     for node in sorted(nodes, key=lambda node: (depth(nodes, node), nodes[node].name)):
         if nodes[node].kind in ("mesh", "group"):
             groups[nodes[node].skeleton].append(node)
-    skipped = [
-        f"'{info.name}' is not a mesh or a skeleton" for info in nodes.values() if info.kind == "other"
-    ]
+    skipped = [f"'{info.name}' is not a mesh or a skeleton" for info in nodes.values() if info.is_foreign]
     files: list[Json] = []
     for skeleton, members in groups.items():
         asset, details = _read(host, nodes, skeleton, members)

@@ -9,7 +9,17 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from tannery.conformance import hiding, layers, lods, round_trips, safety, shaders, shaping, skeleton_rules
+from tannery.conformance import (
+    hiding,
+    layers,
+    lods,
+    placing,
+    round_trips,
+    safety,
+    shaders,
+    shaping,
+    skeleton_rules,
+)
 from tannery.conformance.bench import Bench
 from tannery.conformance.report import Report
 from tannery.dcc_helpers import Host, artist_for
@@ -19,7 +29,7 @@ from tannery.project.project import create_project
 # Each public function of these modules is a case.
 CASES: dict[str, Callable[[Bench], None]] = {
     name: function
-    for module in (round_trips, skeleton_rules, safety, layers, lods, shaders, hiding, shaping)
+    for module in (round_trips, skeleton_rules, safety, layers, lods, shaders, hiding, shaping, placing)
     for name, function in vars(module).items()
     if inspect.isfunction(function) and function.__module__ == module.__name__ and not name.startswith("_")
 }

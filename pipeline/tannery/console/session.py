@@ -56,7 +56,7 @@ def selected_assets(scene: Scene) -> list[SceneAsset]:
     assets = scene.assets_of(selection)
     if not assets:
         notify("warning", "No mesh or skeleton is selected.")
-    elif others := [scene.nodes[node].name for node in selection if scene.nodes[node].kind == "other"]:
+    elif others := [info.name for info in map(scene.nodes.__getitem__, selection) if info.is_foreign]:
         notify(
             "info",
             f"Only meshes, groups and skeletons are assets, so these are left out: {', '.join(others)}.",

@@ -14,6 +14,7 @@ from typing import Literal, Protocol, TypeVar
 
 from tannery.dcc_helpers.layers import Layers
 from tannery.dcc_helpers.layers import Node as Node
+from tannery.dcc_helpers.placing import Placing
 from tannery.model import Array, Clip, Components, Image, Json, Material, Mesh, Piece, Skeleton
 
 T = TypeVar("T")
@@ -30,6 +31,13 @@ class NodeInfo:
     skeleton: Node | None = None  # the one that it is skinned to, or that it hangs from by a joint
     skinned: bool = False
     folder: tuple[str, ...] = ()  # its collections or layers, outermost first
+    placed: str | None = None  # its `Placement.key`; empty for a folder that is a node
+    source: Node | None = None  # the mesh that a placed instance shows, unless the artist has deleted that
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it is something of the artist's that no asset can hold, such as a light."""
+        return self.kind == "other" and self.placed is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +163,7 @@ class MainThread(Protocol):
         """Runs it in the main thread when the host is next idle, and does not wait."""
 
 
-class Host(SceneGraph, Geometry, Animation, Layers, Shading, MainThread, Protocol):
+class Host(SceneGraph, Geometry, Animation, Layers, Shading, Placing, MainThread, Protocol):
     @property
     def name(self) -> str:
         """Its key in every `host_data`."""

@@ -5,6 +5,7 @@ from .objects import max_class
 from .parameters import Parametric
 from .polygons import MapChannel, Polygons
 from .subdivision import subdivided
+from .values import point3
 
 
 class BaseObject(Parametric):
@@ -104,12 +105,12 @@ class Target(BaseObject):
 
 @max_class("Dummy", "helper")
 class Dummy(BaseObject):
-    pass
+    FIELDS = {"boxsize": point3(10, 10, 10)}
 
 
 @max_class("Point", "helper")
 class Point(BaseObject):
-    FIELDS = {"size": 20.0, "cross": True, "box": False}
+    FIELDS = {"size": 20.0, "cross": True, "box": False, "axistripod": False}
 
 
 @max_class("Omnilight", "light")

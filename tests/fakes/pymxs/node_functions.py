@@ -48,6 +48,13 @@ def instance(node):
     return twin
 
 
+@function("instanceReplace")
+def instance_replace(nodes, source):
+    """Each keeps its own name, transform, material and object offset. Assumed: it can be undone."""
+    for node in node_list(nodes):
+        node.change("stack", _one(source).stack)
+
+
 @function("copy")
 def copy(value, destination=None):
     if isinstance(value, Bitmap):

@@ -105,6 +105,22 @@ def set_shading(shape, parent, members):
             current.append(group, "memberWireframeColor", shape, "objectGrpColor")
 
 
+def remove_instance(shape, parent):
+    """The last one takes the shape with it. The instances after it move up."""
+    if len(shape.parents) == 1:
+        delete(shape, False)
+        return
+    later = shape.parents[shape.parents.index(parent) :]
+    members = shape.values.get("shading", {})
+    for owner in later:
+        set_shading(shape, owner, {})
+    scene().remove_instance(shape, parent)
+    for owner in later[1:]:
+        set_shading(
+            shape, owner, {key: faces for key, faces in members.get(owner, {}).items() if key.in_scene}
+        )
+
+
 def shade_faces(shape, parent, faces):
     groups = dict.fromkeys(group for group in faces if group)
     set_shading(shape, parent, {group: np.flatnonzero(faces == group) for group in groups})

@@ -217,11 +217,14 @@ class Scene:
     def add_instance(self, shape, parent):
         self._place(shape, shape.name, [*shape.parents, parent], True)
 
+    def remove_instance(self, shape, parent):
+        self._place(shape, shape.name, [other for other in shape.parents if other is not parent], True)
+
     def delete(self, node):
         self._require_own(node)
         for child in list(node.children):
             if len(child.parents) > 1:
-                self._place(child, child.name, [other for other in child.parents if other is not node], True)
+                self.remove_instance(child, node)
             else:
                 self.delete(child)
         for path, (source, own) in list(node.inputs.items()):

@@ -101,7 +101,9 @@ define("orientConstraint", "constraint", vector("constraintRotate", "angle", **O
 # It solves nothing here.
 define("ikHandle", "transform", Attribute("startJoint", "message"))
 define("shape", "dagNode")
-define("camera locator", "shape")
+define("camera", "shape")
+define("locator", "shape", vector("localScale", "distance", 1.0))
+define("implicitBox", "shape", vector("size", "double", 1.0))
 define(
     "mesh",
     "shape",

@@ -84,7 +84,8 @@ def listRelatives(
     found = node.parents[:1] if parent else node.shapes() if shapes else node.children
     found = list(node.below())[::-1] if allDescendents else found
     found = [n for n in found if n.is_a(type) and not (noIntermediate and value(n, "intermediateObject"))]
-    return [other.full_name() if fullPath else other.name for other in found] or None
+    paths = (other.full_name(node if node in other.parents else None) for other in found)
+    return list(paths if fullPath else (other.name for other in found)) or None
 
 
 def listHistory(name):
@@ -131,8 +132,27 @@ def _parent(node, new, relative):
             _set_vector(node, "rotate", matrices.angles_of(local, value(node, "rotateOrder")))
 
 
+def _instance_shape(chosen, add, remove, is_shape, no_connections):
+    current, (shape, owner, _, _) = scene(), chosen[0]
+    if not (is_shape and shape.is_a("shape")) or add == remove or len(chosen) != 1 + add:
+        raise RuntimeError("Only adding or removing one instance of a shape is modelled")
+    if remove:
+        editing.remove_instance(shape, owner)
+        return None
+    if (new := chosen[1][0]) in shape.parents or not new.is_a("transform"):
+        raise RuntimeError(f"{shape.name} cannot be instanced under {new.name}")
+    current.add_instance(shape, new)
+    editing.set_shading(shape, new, {} if no_connections else shape.values.get("shading", {}).get(owner, {}))
+    choose(new)
+    return [shape.full_name(new)]
+
+
 @undoable
-def parent(*names, world=False, relative=False):
+def parent(
+    *names, world=False, relative=False, addObject=False, removeObject=False, shape=False, noConnections=False
+):
+    if addObject or removeObject or shape:
+        return _instance_shape(items(names), addObject, removeObject, shape, noConnections)
     children = nodes(names)
     new = None if world else children.pop()
     for node in children:
