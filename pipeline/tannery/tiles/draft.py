@@ -2,14 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from tannery.tiles.kit import Kit
+from tannery.errors import TanneryError
+from tannery.project import history
+from tannery.project.files import digest, file_digest
+from tannery.project.notifications import notify
+from tannery.project.project import Project
+from tannery.project.tracking import Track, untracked
+from tannery.tiles.kit import Art, Kit, image_files, read_art, read_art_or_stand_in
+from tannery.tiles.level import saving
 from tannery.tiles.level.model import Level
+from tannery.tiles.level.reading import LevelFile, parse_level, read_level_file
+from tannery.tiles.level.remarks import Remarks
+from tannery.tiles.level.writing import level_text
 
 _MOST_STEPS = 200
+
+_Stamp = tuple[int, int] | None  # a file's time and size
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +33,15 @@ class Step:
     gesture: object = None
 
 
+@dataclass
+class _OnDisk:
+    """A file as this draft last read or wrote it."""
+
+    digest: str | None
+    images: dict[Path, _Stamp]
+    stamp: _Stamp = None  # of when its digest was last checked
+
+
 class Draft:
     """An `Art` of the kit that has no digest has been sculpted or made here, and is not in its file."""
 
@@ -28,6 +50,37 @@ class Draft:
         self.done: list[Step] = []  # each with what there was before it
         self.undone: list[Step] = []
         self.on_change: list[Callable[[], object]] = []
+        self._saved_level, self._remarks = level, Remarks()
+        self._on_disk = {path: _OnDisk(None, {})}
+        self._note_files()
+
+    @staticmethod
+    def new(path: Path, cell_size: float = 1.0) -> Draft:
+        return Draft(path, Level(cell_size), {})
+
+    @staticmethod
+    def open(path: Path, track: Track = untracked) -> Draft:
+        """An asset that cannot be read is warned of, and gets a stand-in."""
+        file = read_level_file(path)
+        level = file.level
+        assets = track(level.assets, "Reading triles")
+        draft = Draft(path, level, {asset: read_art_or_stand_in(asset, level.cell_size) for asset in assets})
+        draft._note_level(file)
+        return draft
+
+    @property
+    def unsaved_assets(self) -> list[Path]:
+        return [path for path in self.level.assets if path in self.kit and self.kit[path].digest is None]
+
+    @property
+    def is_modified(self) -> bool:
+        return self._is_level_modified or bool(self.unsaved_assets)
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that `reload_changed` looks at."""
+        known = [path for path in (self.path, *self.level.assets) if path in self._on_disk]
+        return list(dict.fromkeys([*known, *(file for path in known for file in self._on_disk[path].images)]))
 
     def edit(
         self, label: str, level: Level | None = None, kit: Kit | None = None, gesture: object = None
@@ -44,6 +97,56 @@ class Draft:
     def redo(self) -> None:
         self._step(self.undone, self.done)
 
+    def save(self, project: Project, overwrite: bool = False) -> list[Path]:
+        """Writes the level and its sculpted assets, or on a refusal none of them. Returns what changed.
+
+        Saving changes nothing that shows, so it calls no listener and may run on another thread.
+        """
+        return self._save(project, self.path, overwrite, overwrite)
+
+    def save_as(self, project: Project, path: Path, overwrite: bool = False) -> list[Path]:
+        """Sculpted assets go to their own files. `overwrite` is about `path` alone."""
+        return self._save(project, path, overwrite, False)
+
+    def reload_changed(self) -> list[Path]:
+        """Reads the level and assets that changed on disk and are not edited here, and returns them.
+
+        A new level is an undo step. A file that cannot be read is warned of once, and what there was stays.
+        """
+        unsaved = set(self.unsaved_assets)
+        assets = (path for path in self.level.assets if path not in unsaved and path in self._on_disk)
+        arts: dict[Path, Art] = {}
+        file = None
+        for path in (*assets, *[self.path] * (not self._is_level_modified)):
+            try:
+                if not self._has_changed(path):
+                    continue
+                if path == self.path:
+                    file = read_level_file(path)
+                else:
+                    arts[path] = read_art(path)
+            except TanneryError as error:
+                notify("warning", error)
+        # In every step, or an undo would quietly bring the old one back.
+        self._rewrite_steps(lambda path, art: arts.get(path, art))
+        kit = {**self.kit, **arts}
+        for path in arts:
+            del self._on_disk[path]
+        if file and file.level != self.level:
+            new = (path for path in file.level.assets if path not in kit)
+            kit |= {path: read_art_or_stand_in(path, file.level.cell_size) for path in new}
+            self._saved_level = file.level
+            self.edit("Reload", file.level, kit)
+        elif arts:
+            self._become(self.level, kit)
+        if file:
+            self._note_level(file)
+        return [*arts, *[self.path] * bool(file)]
+
+    @property
+    def _is_level_modified(self) -> bool:
+        return self.level is not self._saved_level and self.level != self._saved_level
+
     def _step(self, source: list[Step], target: list[Step]) -> None:
         if source:
             step = source.pop()
@@ -51,6 +154,93 @@ class Draft:
             self._become(step.level, step.kit)
 
     def _become(self, level: Level, kit: Kit) -> None:
+        self._remarks = self._remarks.following(self.level, level)
         self.level, self.kit = level, kit
+        self._note_files()
         for listener in list(self.on_change):
             listener()
+
+    def _note_files(self) -> None:
+        for path, art in self.kit.items():
+            if art.digest and (path not in self._on_disk or self._on_disk[path].digest != art.digest):
+                self._on_disk[path] = _OnDisk(art.digest, _stamps(image_files(art.asset)))
+
+    def _note_level(self, file: LevelFile) -> None:
+        self._saved_level, self._remarks = self.level, Remarks.of(file)
+        self._on_disk[self.path] = _OnDisk(file.digest, {})
+
+    def _has_changed(self, path: Path) -> bool:
+        """Since this was last asked. A file that is gone has not: it may be on its way back."""
+        known, stamp = self._on_disk[path], _stamp(path)
+        images = _stamps(known.images)
+        has_changed = images != known.images or (stamp != known.stamp and file_digest(path) != known.digest)
+        known.stamp, known.images = stamp, images
+        return has_changed and bool(stamp and known.digest)
+
+    def _save(self, project: Project, path: Path, overwrite: bool, overwrite_assets: bool) -> list[Path]:
+        level, kit, unsaved = self.level, self.kit, self.unsaved_assets
+        known = self._on_disk[path].digest if path == self.path else None
+        # A level that is not edited keeps the layout that its author gave it.
+        is_due = self._is_level_modified or not known or not _stamp(path)
+        levels = {path: level_text(level, path, self._remarks).encode()} if is_due else {}
+        try:
+            for data in levels.values():
+                _require_readable(data, path)
+                if not overwrite:
+                    saving.require_ours(path, known, data)
+            files = saving.asset_files(project, kit, unsaved)
+            for asset in () if overwrite_assets else unsaved:
+                expected = self._on_disk[asset].digest if asset in self._on_disk else None
+                saving.require_ours(asset, expected, files[asset])
+            earlier = {
+                art: Art(saving.holding_pixels(art.asset, files))
+                for asset in unsaved
+                for art in {step.kit.get(asset) for step in (*self.done, *self.undone)}
+                if art and art.digest
+            }
+            written = history.save_all(project, files | levels)
+        except TanneryError as error:
+            assets = {asset: kit[asset].asset for asset in unsaved}
+            raise saving.with_recovery(error, project, levels, assets) from error
+
+        saved = {(asset, kit[asset]): Art(kit[asset].asset, digest(files[asset])) for asset in unsaved}
+
+        def afterwards(asset: Path, art: Art) -> Art:
+            return saved.get((asset, art)) or (earlier.get(art, art) if asset in files else art)
+
+        self._rewrite_steps(afterwards)
+        self.kit = {asset: afterwards(asset, art) for asset, art in self.kit.items()}
+        for asset in unsaved:
+            images = image_files(read_art(asset).asset)
+            self._on_disk[asset] = _OnDisk(digest(files[asset]), _stamps(images))
+        if levels:
+            self.path, self._saved_level = path, level
+            self._on_disk[path] = _OnDisk(digest(levels[path]), {})
+        return written
+
+    def _rewrite_steps(self, change: Callable[[Path, Art], Art]) -> None:
+        kits = {id(step.kit): step.kit for step in (*self.done, *self.undone)}
+        changed = cache(lambda key: {path: change(path, art) for path, art in kits[key].items()})
+        self.done, self.undone = (
+            [replace(step, kit=changed(id(step.kit))) for step in steps] for steps in (self.done, self.undone)
+        )
+
+
+def _require_readable(data: bytes, path: Path) -> None:
+    try:
+        parse_level(data, path)
+    except TanneryError as error:
+        cause = f"the level would not open again, as {error.cause}"
+        raise TanneryError(cause, path, fix="Undo or correct that, and save again.") from error
+
+
+def _stamps(paths: Iterable[Path]) -> dict[Path, _Stamp]:
+    return {path: _stamp(path) for path in paths}
+
+
+def _stamp(path: Path) -> _Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

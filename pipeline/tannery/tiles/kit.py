@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from tannery import gamex
+from tannery.errors import TanneryError
 from tannery.geometry.transforms import is_identity, transform_points
 from tannery.model import Array, Asset, Piece
+from tannery.project.notifications import notify
 from tannery.project.tracking import Track, untracked
-from tannery.tiles.art import voxels_of
+from tannery.tiles.art import piece_of, voxels_of
 from tannery.tiles.level.model import Level
 from tannery.tiles.voxels import Voxels
+
+UNREAD = "unread"  # the digest of a stand-in, which is never saved
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,3 +73,19 @@ def read_kit(level: Level, known: Kit | None = None, track: Track = untracked) -
     """Every asset of the level. Those that are `known` are not read again."""
     known = known or {}
     return {path: known.get(path) or read_art(path) for path in track(level.assets, "Reading triles")}
+
+
+def read_art_or_stand_in(path: Path, cell_size: float) -> Art:
+    """A file that cannot be read is warned of and shows as a pink block, so that its level still opens."""
+    try:
+        return read_art(path)
+    except TanneryError as error:
+        notify("warning", error)
+    pink = np.tile(np.array([255, 0, 255, 255], np.uint8), (256, 1))
+    block = piece_of(gamex.asset_name(path), Voxels.trile(np.ones((1, 1, 1), np.uint8), pink, cell_size))
+    return Art(Asset(block.name, (replace(block, host_data={}),)), UNREAD)
+
+
+def image_files(asset: Asset) -> list[Path]:
+    files = (texture.image.path for material in asset.materials() for texture in material.textures.values())
+    return [file for file in dict.fromkeys(files) if file]

@@ -24,6 +24,13 @@ Collision = Literal["immaterial", "none", "top", "all"]
 COLLISIONS: tuple[Collision, ...] = get_args(Collision)
 _ORIGIN: Vector = (0.0, 0.0, 0.0)
 
+# What a file may hold.
+MAX_TRILES = 500_000
+MAX_ENTRIES = 50_000  # of each other kind
+MAX_PLACE = 100_000  # cells from the origin
+MAX_DEPTH = 16  # of a value under an unknown key
+MIN_SIZE = 0.001  # of a cell, a decal or a scale
+
 
 @dataclass(frozen=True)
 class Trile:

@@ -1,0 +1,88 @@
+"""Where a level's things stand, in metres."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tannery.model import Array, Asset, Image, Material, Mesh, Piece, Texture
+from tannery.tiles.kit import Art, Kit
+from tannery.tiles.level.model import ArtObject, Decal, Level
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """All triles of one name in the kit, or one art object. A trile and an art object may share a name."""
+
+    name: str
+    path: Path
+    art: Art
+    matrices: Array  # (N, 4, 4)
+    rows: Array | None = None  # (N,) of the level's grid; None for an art object
+
+
+def batches(level: Level, kit: Kit, rows: Array | None = None) -> list[Batch]:
+    """Triles in the kit's order, then art objects. `rows` are indices or flags that pick from the grid."""
+    grid = level.grid
+    chosen = np.arange(len(grid.cells))
+    chosen = chosen if rows is None else chosen[rows] if len(rows) else chosen[:0]
+    chosen = chosen[np.argsort(grid.kinds[chosen], kind="stable")]
+    by_kind = np.split(chosen, np.searchsorted(grid.kinds[chosen], np.arange(1, len(grid.names))))
+    matrices = grid.matrices(level.cell_size)
+    triles = [
+        Batch(name, trile.asset, kit[trile.asset], matrices[own], own)
+        for (name, trile), own in zip(level.kit.items(), by_kind, strict=False)
+        if trile.asset and len(own)
+    ]
+    return triles + [
+        Batch(art.name, art.asset, kit[art.asset], art_matrix(art, level.cell_size)[None])
+        for art in level.art
+    ]
+
+
+def art_matrix(art: ArtObject, cell_size: float) -> Array:
+    """The asset keeps its size in metres, whatever the cell's."""
+    return _matrix(_about(1, art.turn) * art.scale, np.multiply(art.position, cell_size))
+
+
+def decal_matrix(decal: Decal, cell_size: float) -> Array:
+    """For the quad of `decal_asset`."""
+    stretch = np.diag([decal.size[0] * cell_size, decal.size[1] * cell_size, 1.0])
+    basis = _about(1, decal.turn) @ _about(0, decal.tilt) @ stretch
+    return _matrix(basis, np.multiply(decal.position, cell_size))
+
+
+def decal_asset(decal: Decal) -> Asset:
+    """A square metre about the origin that faces +Z, cut out by its picture's alpha."""
+    image, name = Image.at(decal.image), decal.image.stem
+    textures = {
+        parameter: Texture(image, channel, wrap=("clamp", "clamp"), nearest=True)
+        for parameter, channel in (("DiffuseTexture", "rgb"), ("OpacityTexture", "a"))
+    }
+    values = {"AlphaMode": "MASK", "Roughness": 1.0, "DoubleSided": decal.double_sided}
+    mesh = Mesh(
+        np.array([[-0.5, -0.5, 0], [0.5, -0.5, 0], [0.5, 0.5, 0], [-0.5, 0.5, 0]], np.float32),
+        np.array([4], np.int32),
+        np.arange(4, dtype=np.int32),
+        normals=np.tile(np.array([0, 0, 1], np.float32), (4, 1)),
+        uv_sets={"UVMap": np.array([[0, 1], [1, 1], [1, 0], [0, 0]], np.float32)},
+    )
+    material = Material(f"{name}_both_sides" if decal.double_sided else name, values, textures)
+    return Asset(decal.name, (Piece(decal.name, mesh, (material,)),))
+
+
+def _about(axis: int, degrees: float) -> Array:
+    # Rounded, so that quarter turns are exact.
+    cos, sin = (round(float(part(np.radians(degrees))), 15) for part in (np.cos, np.sin))
+    others = [(axis + 1) % 3, (axis + 2) % 3]
+    turn = np.eye(3)
+    turn[np.ix_(others, others)] = [[cos, -sin], [sin, cos]]
+    return turn
+
+
+def _matrix(basis: Array, place: Array) -> Array:
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = basis, place
+    return matrix

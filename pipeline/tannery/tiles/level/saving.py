@@ -1,0 +1,98 @@
+"""The files of sculpted assets, and what is kept when a save is refused."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from tannery import gamex
+from tannery.assets.engine_images import image_bytes
+from tannery.assets.storing import FileTaken, store_recovery
+from tannery.assets.textures import TexturePlan
+from tannery.dcc_helpers.headless import convert_image
+from tannery.errors import TanneryError
+from tannery.model import Asset, Image, Material
+from tannery.project import history
+from tannery.project.files import digest, file_digest
+from tannery.project.project import Project
+from tannery.tiles.art import is_repainted
+from tannery.tiles.kit import Kit, image_files
+
+
+def require_ours(path: Path, expected: str | None, data: bytes) -> None:
+    """`expected` is the digest of the file that may be replaced; for a new one it is None."""
+    if file_digest(path) not in (None, expected, digest(data)):
+        raise FileTaken(
+            "the file changed on disk since it was opened" if expected else "there is a file of this name",
+            path,
+            fix="Overwrite it, or save under another name.",
+            refusal="changed_on_disk" if expected else "file_taken",
+        )
+
+
+def asset_files(project: Project, kit: Kit, unsaved: Collection[Path]) -> dict[Path, bytes]:
+    """What those assets' files have to hold, textures first."""
+    others = {file for path, art in kit.items() if path not in unsaved for file in image_files(art.asset)}
+    homes = {path: _own_texture(path, others) for path in unsaved}
+    seen = {home: [file_digest(home) or ""] for home in homes.values() if home}
+    plans = {path.parent: TexturePlan(project, path.parent, convert_image, seen) for path in unsaved}
+    assets = {}
+    for path in unsaved:
+        asset = kit[path].asset
+        made = [image for image in _images(asset) if not image.path]
+        if (home := homes[path]) and len(made) == 1:
+            asset = _with_images(asset, {made[0]: Image(home.name, home, made[0].data)})
+        assets[path] = gamex.encode(plans[path.parent].apply(asset), path.parent, embed_files=False)
+    return {file: data for plan in plans.values() for file, data in plan.files.items()} | assets
+
+
+def holding_pixels(asset: Asset, files: Collection[Path]) -> Asset:
+    """The asset with those of its images in memory whose files are about to be replaced."""
+    lost = [image for image in _images(asset) if image.path in files and image.exists]
+    return _with_images(asset, {image: Image(image.name, None, image_bytes(image)) for image in lost})
+
+
+def with_recovery(
+    error: TanneryError, project: Project, levels: Mapping[Path, bytes], assets: Mapping[Path, Asset]
+) -> TanneryError:
+    """Keeps all the work where Restore finds it, and says so in the error."""
+    kept = []
+    for path, data in levels.items():
+        with contextlib.suppress(TanneryError):
+            kept.append(history.save_recovery(project, path, lambda _folder, data=data: data))  # type: ignore[misc]
+    for path, asset in assets.items():
+        with contextlib.suppress(TanneryError):
+            kept.append(store_recovery(project, path, asset))
+    is_whole = kept and len(kept) == len(levels) + len(assets)
+    note = "Your work is kept for Restore." if is_whole else "Your work is only in this window."
+    return TanneryError(
+        error.cause, error.file, error.place, f"{error.fix or ''} {note}".lstrip(), refusal=error.refusal
+    )
+
+
+def _own_texture(path: Path, others: Collection[Path]) -> Path | None:
+    """The one image that was made for the asset now in that file, unless it is painted on or shared."""
+    try:
+        asset = gamex.read(path).asset
+        files = image_files(asset)
+        is_own = len(files) == 1 and files[0] not in others and not any(map(is_repainted, asset.pieces))
+    except TanneryError:
+        return None
+    return files[0] if is_own else None
+
+
+def _images(asset: Asset) -> set[Image]:
+    return {texture.image for material in asset.materials() for texture in material.textures.values()}
+
+
+def _with_images(asset: Asset, images: Mapping[Image, Image]) -> Asset:
+    def changed(material: Material) -> Material:
+        textures = {
+            name: replace(texture, image=images.get(texture.image, texture.image))
+            for name, texture in material.textures.items()
+        }
+        return replace(material, textures=textures)
+
+    return asset.with_materials(changed) if images else asset
