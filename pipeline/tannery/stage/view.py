@@ -15,6 +15,7 @@ from tannery.stage.scene.costume import Level
 from tannery.stage.scene.picking import Hit as Hit
 from tannery.stage.scene.picking import first_hit
 from tannery.stage.scene.strokes import Stroke
+from tannery.stage.scene.surroundings import Surroundings
 from tannery.stage.world import World
 
 _EMPTY_STAGE = np.array([[-1.0, 0, -1], [1, 2, 1]])
@@ -34,6 +35,7 @@ class View:
         self.level: int | None = None  # one LOD for all, in place of switching by distance
         self.subject: Actor | None = None  # whoever stands between it and the camera is left out
         self.markings: dict[object, list[Stroke]] = {}  # by whoever has made them
+        self.scenery: Surroundings | None = None
         self._painter = Painter(canvas, size)
         self.frame()
 
@@ -63,8 +65,11 @@ class View:
         self.camera.zoom(factor)
 
     def frame(self, subject: Iterable[Actor] | Array | None = None) -> None:
-        """Actors, or a box (2, 3). With none, everyone."""
+        """Actors, or a box (2, 3). With none, everyone and the scenery."""
         things: list[Any] = [] if subject is None else list(subject)
+        if self.scenery and not things:
+            self.camera.frame(np.array([self.scenery.box, *(actor.box for actor in self.world.actors)]))
+            return
         things = things or self.world.actors
         if things and isinstance(things[0], Actor):
             self.camera.frame(np.array([actor.box for actor in things]))
@@ -81,7 +86,7 @@ class View:
         self._painter.markings.update([stroke for each in self.markings.values() for stroke in each])
         # The selection's rim would tint the one whose looks are being judged.
         marked = [actor for actor in self.world.selection if actor is not self.subject]
-        self._painter.draw(self._shown(), marked, self.camera)
+        self._painter.draw(self._shown(), marked, self.camera, self.scenery)
 
     def picture(self) -> Array:
         """(H, W, 4) bytes, drawn now."""
@@ -101,7 +106,7 @@ class View:
 
     def _shown(self) -> dict[Actor, list[Level]]:
         actors = [actor for actor in self.world.actors if not self._is_in_the_way(actor)]
-        if self.level is not None:
+        if self.level is not None or self.camera.is_orthographic:
             return {actor: self.levels(actor) for actor in actors}
         eye = self.camera.position.tolist()
         return {actor: actor.levels(math.dist(eye, actor.centre.tolist())) for actor in actors}

@@ -9,6 +9,11 @@ fn with_camera(way: vec3f) -> vec3f {
     return normalize(right * way.x + vec3f(0.0, way.y, 0.0) + vec3f(-right.z, 0.0, right.x) * way.z);
 }
 
+fn towards_camera(position: vec3f) -> vec3f {
+    let camera = u_stdinfo.cam_transform_inv;
+    return select(normalize(camera[3].xyz - position), camera[2].xyz, is_orthographic());
+}
+
 fn number(at: u32) -> f32 { return bitcast<f32>(s_actors[at]); }
 fn numbers(at: u32) -> vec4f { return vec4f(number(at), number(at + 1u), number(at + 2u), number(at + 3u)); }
 // Transposed: a row vector times this is the transformed point.

@@ -13,8 +13,12 @@ fn vs_main(@builtin(vertex_index) index: u32) -> Varyings {
 
 @fragment
 fn fs_main(varyings: Varyings) -> FragmentOutput {
-    let eye = u_stdinfo.cam_transform_inv[3].xyz;
-    let way = normalize(varyings.way);
+    var eye = u_stdinfo.cam_transform_inv[3].xyz;
+    var way = normalize(varyings.way);
+    if (is_orthographic()) {
+        eye += varyings.way;
+        way = -u_stdinfo.cam_transform_inv[2].xyz;
+    }
     let place = eye.xz + way.xz * abs(eye.y) / max(abs(way.y), 1e-5);
     let away = length(place - u_material.focus.xz) / u_material.focus.w;
     let pool = exp(-away * away * 1.1) * smoothstep(0.0, 0.06, -way.y * sign(eye.y));

@@ -6,13 +6,15 @@ import functools
 from pathlib import Path
 from typing import Any, ClassVar
 
+import numpy as np
 import pygfx
 from pygfx.renderers.wgpu import BaseShader, Binding, GfxSampler, GfxTextureView
 from pygfx.renderers.wgpu import register_wgpu_render_function as draws
 
 from tannery.stage.scene.paint import MAP_NAMES, Finish
 
-_WRAPS = {"repeat": "repeat", "clamp": "clamp-to-edge", "mirror": "mirror-repeat"}
+WRAPS = {"repeat": "repeat", "clamp": "clamp-to-edge", "mirror": "mirror-repeat"}
+_LEAST_WORDS = 1 << 12
 
 
 class Call(pygfx.WorldObject):
@@ -23,6 +25,19 @@ class Call(pygfx.WorldObject):
         self.buffer_names, self.corners = list(buffers), corners
         self.instances = 1
 
+    def bind(self, **buffers: pygfx.Buffer) -> None:
+        for name, buffer in buffers.items():
+            if getattr(self.geometry, name) is not buffer:
+                setattr(self.geometry, name, buffer)
+
+    @property
+    def corners(self) -> range:
+        return range(self._store.first_corner, self._store.last_corner)
+
+    @corners.setter
+    def corners(self, corners: range) -> None:
+        self._store.first_corner, self._store.last_corner = corners.start, corners.stop
+
     @property
     def instances(self) -> int:
         return int(self._store.instances)
@@ -32,29 +47,45 @@ class Call(pygfx.WorldObject):
         self._store.instances = count
 
 
-class _Material(pygfx.Material):
+def with_room(buffer: pygfx.Buffer | None, words: int) -> pygfx.Buffer:
+    """The same buffer if it will do, since every draw call has to be bound to a new one."""
+    if buffer is not None and words <= buffer.nitems <= max(4 * words, _LEAST_WORDS):
+        return buffer
+    return pygfx.Buffer(np.zeros(max(words + words // 4, _LEAST_WORDS), np.uint32))
+
+
+class OwnMaterial(pygfx.Material):
     def set(self, **values: Any) -> None:
         for name, value in values.items():
             self.uniform_buffer.data[name] = value
         self.uniform_buffer.update_full()
 
 
-class GroundMaterial(_Material):
+class GroundMaterial(OwnMaterial):
     uniform_type: ClassVar = dict(pygfx.Material.uniform_type, focus="4xf4", ring_count="f4")
 
     def __init__(self) -> None:
         super().__init__(alpha_mode="solid", depth_test=False, depth_write=False, render_queue=1000)
 
 
-class ShadowMaterial(_Material):
+class ShadowMaterial(OwnMaterial):
     uniform_type: ClassVar = dict(pygfx.Material.uniform_type, columns="4xf4", first_use="f4")
 
     def __init__(self) -> None:
         super().__init__(alpha_mode="blend", depth_test=False, depth_write=False, render_queue=1500)
 
 
-class SurfaceMaterial(_Material):
-    uniform_type: ClassVar = ShadowMaterial.uniform_type | {
+class SilhouetteMaterial(OwnMaterial):
+    """After the scenery and before the actors, so that only the scenery counts as hiding."""
+
+    uniform_type: ClassVar = dict(ShadowMaterial.uniform_type, light="4xf4")
+
+    def __init__(self) -> None:
+        super().__init__(alpha_mode="solid", depth_compare=">", depth_write=False, render_queue=1900)
+
+
+class SurfaceMaterial(OwnMaterial):
+    uniform_type: ClassVar = SilhouetteMaterial.uniform_type | {
         f"{name}_{row}": "4xf4" for name in MAP_NAMES for row in "uv"
     }
 
@@ -68,8 +99,9 @@ class SurfaceMaterial(_Material):
                 self.set(**{f"{name}_u": rows[0], f"{name}_v": rows[1]})
 
 
-class _Shader(BaseShader):
+class OwnShader(BaseShader):
     type = "render"
+    folder = Path(__file__).parent
     files: tuple[str, ...] = ()
 
     def get_bindings(self, call: Call, shared: Any, scene: Any = None) -> dict[int, dict[int, Binding]]:
@@ -97,21 +129,28 @@ class _Shader(BaseShader):
         return {"indices": (len(call.corners), call.instances, call.corners.start, 0)}
 
     def get_code(self) -> str:
-        return "\n".join(["{$ include 'pygfx.std.wgsl' $}", *map(_source, self.files)])
+        return "\n".join(
+            ["{$ include 'pygfx.std.wgsl' $}", *(_source(self.folder / one) for one in self.files)]
+        )
 
 
 @draws(Call, GroundMaterial)
-class _GroundShader(_Shader):
+class _GroundShader(OwnShader):
     files = ("ground.wgsl",)
 
 
 @draws(Call, ShadowMaterial)
-class _ShadowShader(_Shader):
+class _ShadowShader(OwnShader):
     files = ("deform.wgsl", "shadow.wgsl")
 
 
+@draws(Call, SilhouetteMaterial)
+class _SilhouetteShader(OwnShader):
+    files = ("deform.wgsl", "silhouette.wgsl")
+
+
 @draws(Call, SurfaceMaterial)
-class _SurfaceShader(_Shader):
+class _SurfaceShader(OwnShader):
     files = ("deform.wgsl", "surface.wgsl")
 
     def more_bindings(self, material: SurfaceMaterial) -> list[Binding]:
@@ -132,11 +171,11 @@ class _SurfaceShader(_Shader):
         ]
         samplers = {name: (found.nearest, found.wrap) for name, found in maps.items() if found}
         for name, (nearest, wrap) in (samplers | {"layers": (False, ("clamp", "clamp"))}).items():
-            sampler = GfxSampler("nearest" if nearest else "linear", ", ".join(map(_WRAPS.__getitem__, wrap)))
+            sampler = GfxSampler("nearest" if nearest else "linear", ", ".join(map(WRAPS.__getitem__, wrap)))
             bindings.append(Binding(f"s_{name}", "sampler/filtering", sampler, "FRAGMENT"))
         return bindings
 
 
 @functools.cache
-def _source(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+def _source(path: Path) -> str:
+    return path.read_text(encoding="utf-8")

@@ -160,7 +160,7 @@ fn fs_main(varyings: Varyings, @builtin(front_facing) is_front: bool) -> Fragmen
     let base = mix(painted * varyings.tint.rgb, varyings.glow.rgb, varyings.glow.a);
     let metallic = saturate(varyings.factors.x * metallic_map.r);
     let roughness = clamp(varyings.factors.y * roughness_map.r, 0.12, 1.0);
-    let view = normalize(u_stdinfo.cam_transform_inv[3].xyz - varyings.world_pos);
+    let view = towards_camera(varyings.world_pos);
     let surface = Surface(base * (1.0 - metallic), mix(vec3f(0.04), base, metallic), roughness, normal, view);
     let edge = 1.0 - saturate(dot(normal, view));
     let mirror = mix(surface.specular, vec3f(1.0), pow(edge, 5.0) * (1.0 - roughness));
@@ -169,6 +169,7 @@ fn fs_main(varyings: Varyings, @builtin(front_facing) is_front: bool) -> Fragmen
     color += lit(surface, with_camera(KEY_LIGHT), vec3f(1.02, 0.95, 0.86));
     color += lit(surface, with_camera(vec3f(0.7, 0.1, 0.7)), vec3f(0.15, 0.17, 0.21));
     color += lit(surface, with_camera(vec3f(0.65, 0.4, -0.65)), vec3f(0.6, 0.66, 0.78));
+    color *= u_material.light.rgb;
     color += varyings.emission.rgb * emissive_map + 0.3 * varyings.glow.rgb * varyings.glow.a;
     color = mix(exposed(color), vec3f(1.0, 0.5, 0.08), 0.6 * varyings.selected * smoothstep(0.6, 0.95, edge));
     var out: FragmentOutput;

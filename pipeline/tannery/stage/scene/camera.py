@@ -1,4 +1,4 @@
-"""A perspective camera that orbits a target and stays upright."""
+"""A camera that orbits a target and stays upright."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from tannery.model import Array
 _STEEPEST = 89.0
 _NEAREST, _FARTHEST = 1e-3, 1e6
 _FILL = 0.88  # of the picture, when framing
+_PARALLEL_START = 1e5  # metres behind an orthographic camera, which also sees what is behind it
 
 
 @dataclass(eq=False)
@@ -22,6 +23,7 @@ class Camera:
     azimuth: float = 0.0  # degrees; at 0 it is on +Z, and at 90 on +X
     elevation: float = 10.0
     fov: float = 30.0  # degrees from top to bottom
+    is_orthographic: bool = False  # everything is then as large as it would be at the target
 
     @property
     def axes(self) -> Array:
@@ -40,8 +42,14 @@ class Camera:
         """In pixels."""
         return self.size[1] / 2 / math.tan(math.radians(self.fov) / 2)
 
+    @property
+    def near(self) -> float:
+        """In perspective, nothing nearer than this is drawn."""
+        return self.distance / 50
+
     def distance_to(self, point: Array) -> float:
-        return float(np.linalg.norm(self.position - point))
+        """The one that decides how large a thing there looks."""
+        return self.distance if self.is_orthographic else float(np.linalg.norm(self.position - point))
 
     def orbit(self, azimuth: float, elevation: float) -> None:
         self.azimuth = (self.azimuth + azimuth + 180) % 360 - 180
@@ -61,18 +69,24 @@ class Camera:
         seen = boxes[:, picks, np.arange(3)].reshape(-1, 3) @ self.axes.T
         slopes = np.array(self.size) / 2 / self.focal_length * _FILL
         # Where the four sides of the view touch the corners; each pair meets at one depth.
-        high, low = (seen[:, :2] + seen[:, 2:] * slopes).max(0), (seen[:, :2] - seen[:, 2:] * slopes).min(0)
         depth = (seen[:, 2].min() + seen[:, 2].max()) / 2
+        if self.is_orthographic:
+            seen[:, 2] = depth
+        high, low = (seen[:, :2] + seen[:, 2:] * slopes).max(0), (seen[:, :2] - seen[:, 2:] * slopes).min(0)
         self.target = np.append((high + low) / 2, depth) @ self.axes
         self.distance = min(max(float(((high - low) / 2 / slopes).max() - depth), _NEAREST), _FARTHEST)
 
     def ray(self, x: float, y: float) -> tuple[Array, Array]:
         """The start and the unit direction through a pixel."""
         way = np.array([x - self.size[0] / 2, self.size[1] / 2 - y, -self.focal_length]) @ self.axes
+        if self.is_orthographic:
+            back = self.axes[2]
+            return self.position + way * self.distance / self.focal_length + back * _PARALLEL_START, -back
         return self.position, way / np.linalg.norm(way)
 
     def project(self, points: Array) -> Array:
         seen = (points - self.position) @ self.axes.T
-        flat = seen[..., :2] / np.maximum(-seen[..., 2:], 1e-9) * self.focal_length
+        depths = self.distance if self.is_orthographic else np.maximum(-seen[..., 2:], 1e-9)
+        flat = seen[..., :2] / depths * self.focal_length
         pixels: Array = np.array(self.size) / 2 + flat * [1, -1]
         return pixels
