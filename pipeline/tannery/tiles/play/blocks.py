@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from tannery.geometry.transforms import transform_points
 from tannery.model import Array
 from tannery.tiles.kit import Kit
 from tannery.tiles.level.model import COLLISIONS, Cell, Level, Placed
+from tannery.tiles.level.placing import art_matrix
 from tannery.tiles.views import TURNS, view_axes
 
 EPSILON = 1e-6
@@ -22,7 +25,6 @@ class Blocks:
     cells: Array  # (N, 3)
     boxes: Array  # (N, 2, 3)
     collisions: Array  # (N,) of COLLISIONS
-    is_drawn: Array  # (N,) False for an invisible trile
 
     @staticmethod
     def of(level: Level, kit: Kit) -> Blocks:
@@ -36,14 +38,25 @@ class Blocks:
             grid.cells,
             boxes.round(_DECIMALS),
             np.array([each.collision for each in triles], np.array(COLLISIONS).dtype)[grid.kinds],
-            np.array([each.asset is not None for each in triles], bool)[grid.kinds],
         )
 
-    def changed(self, cell: Cell, placed: Placed | None, level: Level, kit: Kit) -> Blocks:
-        """With one cell filled or emptied, and no work in Python for the others."""
-        new = Blocks.of(Level(level.cell_size, level.kit, {cell: placed} if placed else {}), kit)
-        kept = (self.cells != cell).any(axis=1)
+    def changed(self, changes: Mapping[Cell, Placed | None], level: Level, kit: Kit) -> Blocks:
+        """With some cells filled or emptied, and no work in Python for the others."""
+        filled = {cell: placed for cell, placed in changes.items() if placed}
+        new, cells = Blocks.of(Level(level.cell_size, level.kit, filled), kit), np.array(list(changes))
+        kept = ((self.cells < cells.min(0)) | (self.cells > cells.max(0))).any(axis=1)
+        kept[~kept] = [tuple(cell) not in changes for cell in self.cells[~kept].tolist()]
         return Blocks(*(np.concatenate([old[kept], vars(new)[name]]) for name, old in vars(self).items()))
+
+
+def veils(blocks: Blocks, level: Level, kit: Kit) -> Array:
+    """(N, 2, 3) around what is drawn and does not collide."""
+    boxes = [blocks.boxes[blocks.collisions == "immaterial"]]
+    for art in level.art:
+        corners = np.stack(np.meshgrid(*kit[art.asset].box.T), axis=-1).reshape(-1, 3)
+        corners = transform_points(art_matrix(art, level.cell_size), corners) / level.cell_size
+        boxes.append(np.array([[corners.min(0), corners.max(0)]]))
+    return np.concatenate(boxes)
 
 
 def in_view(boxes: Array, view: int) -> Array:

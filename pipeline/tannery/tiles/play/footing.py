@@ -79,7 +79,7 @@ class Footing:
     def floors(self, lowest: float, highest: float) -> list[Patch]:
         band = self.area(self.half)._replace(bottom=lowest, top=highest)
         kept = [one for one in self._underfoot if lowest - EPSILON <= one.area.top <= highest + EPSILON]
-        return self.sight.floors(band) + [one for one in kept if self._is_over(one.area)]
+        return self.sight.floors(band) + [one for one in kept if self._holds(one)]
 
     def walls(self, area: Rectangle) -> list[Patch]:
         """A turn can put a solid behind the player. Until it has walked clear, only nearer ones stop it."""
@@ -93,7 +93,7 @@ class Footing:
         return [wall for wall in walls if wall.block.front > behind]
 
     def correct_depth(self) -> None:
-        self._underfoot = [one for one in self._underfoot if self._is_over(one.area)]
+        self._underfoot = [one for one in self._underfoot if self._holds(one)]
         if self.is_grounded:
             self._stood_at = self.y
         if self.is_behind:
@@ -153,8 +153,9 @@ class Footing:
     def _is_on(self, block: Block) -> bool:
         return block.back - self.half + EPSILON < self.depth < block.front + self.half - EPSILON
 
-    def _is_over(self, area: Rectangle) -> bool:
-        return area.left - self.half + EPSILON < self.across < area.right + self.half - EPSILON
+    def _holds(self, floor: Patch) -> bool:
+        reach = self.half - EPSILON
+        return floor.area.left - reach < self.across < floor.area.right + reach and self._is_on(floor.block)
 
     def _whole(self) -> Sight:
         if self.view not in self._sights:

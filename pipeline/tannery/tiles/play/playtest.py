@@ -11,7 +11,7 @@ from tannery.errors import TanneryError, suggest
 from tannery.model import Array
 from tannery.tiles.kit import Kit
 from tannery.tiles.level.model import Cell, Level, Placed, Volume
-from tannery.tiles.play.blocks import EPSILON, Blocks, in_view
+from tannery.tiles.play.blocks import EPSILON, Blocks, in_view, overlaps, veils
 from tannery.tiles.play.body import STEP, Body, Controls
 from tannery.tiles.play.footing import Footing
 from tannery.tiles.play.sight import Rectangle
@@ -24,15 +24,13 @@ _NOTHING_HELD = Controls()
 
 
 class Playtest:
-    """The same controls always give the same game. `height` and `width` are the player's, in metres.
-
-    `level` is the running copy, which scripts change. The one that was given stays as it is.
-    """
+    """The same controls always give the same game. `height` and `width` are the player's, in metres."""
 
     def __init__(self, level: Level, kit: Kit, *, height: float = 1.7, width: float = 0.6) -> None:
         if not (0 < height < math.inf and 0 < width < math.inf):
             raise TanneryError(f"a player cannot be {height:g} m tall and {width:g} m wide")
-        self.level, self.kit, self.hour = level, kit, level.start.hour
+        self._level, self.kit, self.hour = level, kit, level.start.hour
+        self._new_triles: dict[Cell, Placed | None] = {}
         self.time = 0.0  # seconds; it stands still during a turn
         self.message = ""
         self.is_finished = False
@@ -50,9 +48,17 @@ class Playtest:
         self._turn_steps = 0
         self._inside: list[str] = []
         self._volumes: tuple[object, Array] = None, np.zeros((0, 2, 3))
+        self._veils = self._volumes
+        self._falls = 0
         self.respawn()
         self.runner = Runner(level.scripts, self)
         self.runner.fire("level.start")
+
+    @property
+    def level(self) -> Level:
+        """The running copy, which scripts change. It is the same object until one does."""
+        self._lay_triles()
+        return self._level
 
     @property
     def position(self) -> Array:
@@ -89,9 +95,20 @@ class Playtest:
         return self._at.is_behind
 
     @property
-    def is_covered(self) -> bool:
-        """Whether a trile that collides hides some of the player."""
-        return self._at.is_covered
+    def is_hidden(self) -> bool:
+        """By triles that collide, or at its middle by a plant or an art object: time for a silhouette."""
+        at, level = self._at, self.level
+        if self._veils[0] != (key := (at.view, level.art, at.blocks)):
+            self._veils = key, in_view(veils(at.blocks, level, self.kit), at.view)
+        middle = np.array([at.across, at.y + at.height / 2, at.depth + at.core])
+        return at.is_covered or bool(
+            overlaps(self._veils[1], np.array([middle, [*middle[:2], np.inf]])).any()
+        )
+
+    @property
+    def is_groundless(self) -> bool:
+        """Whether it falls out of the level again and again, with no landing between."""
+        return self._falls > 1
 
     def advance(self, seconds: float, controls: Controls = _NOTHING_HELD) -> None:
         """A press counts even if it is over before the next step."""
@@ -109,6 +126,7 @@ class Playtest:
     def turn(self, by: int) -> None:
         """At 1 the camera goes to its right. A turn that is under way goes on from where it is."""
         if by and not self.is_finished:
+            self._lay_triles()
             self._turn_from, self._turn_steps = self.angle - self.view - by, TURN_STEPS
             self._at.look_from((self.view + by) % 4)
 
@@ -133,27 +151,34 @@ class Playtest:
     def enable_volume(self, volume: str, enabled: bool) -> None:
         chosen = self._volume(volume)
         volumes = (replace(one, enabled=enabled) if one is chosen else one for one in self.level.volumes)
-        self.level = replace(self.level, volumes=tuple(volumes))
+        self._level = replace(self.level, volumes=tuple(volumes))
 
     def show_art(self, name: str, shown: bool) -> None:
         if name not in (names := [art.name for art in self._all_art]):
             raise TanneryError(f"there is no art object '{name}'", fix=suggest(name, names))
         (self._hidden_art.discard if shown else self._hidden_art.add)(name)
-        self.level = replace(
+        self._level = replace(
             self.level, art=tuple(a for a in self._all_art if a.name not in self._hidden_art)
         )
 
     def set_trile(self, cell: Cell, trile: str | None) -> None:
-        if trile is not None and trile not in self.level.kit:
-            raise TanneryError(f"the kit has no trile '{trile}'", fix=suggest(trile, self.level.kit))
-        triles, placed = dict(self.level.triles), None if trile is None else Placed(trile)
-        if triles.pop(cell, None) == placed:
+        if trile is not None and trile not in self._level.kit:
+            raise TanneryError(f"the kit has no trile '{trile}'", fix=suggest(trile, self._level.kit))
+        self._new_triles[cell] = None if trile is None else Placed(trile)
+
+    def _lay_triles(self) -> None:
+        """All at once, since a script may fill thousands of cells."""
+        if not self._new_triles:
             return
-        self.level = replace(self.level, triles={**triles, cell: placed} if placed else triles)
-        self._abyss = min(self._abyss, cell[1] - _ABYSS)
-        self._at.rebuild(self._at.blocks.changed(cell, placed, self.level, self.kit))
+        level, asked, self._new_triles = self._level, self._new_triles, {}
+        if changes := {cell: new for cell, new in asked.items() if level.triles.get(cell) != new}:
+            triles = {cell: placed for cell, placed in {**level.triles, **changes}.items() if placed}
+            self._level = replace(level, triles=triles)
+            self._abyss = min(self._abyss, min(y for _, y, _ in changes) - _ABYSS)
+            self._at.rebuild(self._at.blocks.changed(changes, level, self.kit))
 
     def _step(self) -> None:
+        self._lay_triles()
         pressed, self._pressed = self._pressed, set()
         self.time += STEP
         if self.time >= self._message_ends:
@@ -164,7 +189,10 @@ class Playtest:
             self._body.drop()
         for trigger in self._body.step(self._held):
             self.runner.fire(trigger)
+        if self.is_grounded:
+            self._falls = 0
         if self._at.y < self._abyss:
+            self._falls += 1
             # First, so that a script may send the player elsewhere.
             self.respawn()
             self.runner.fire("player.fall")
@@ -211,6 +239,7 @@ class Playtest:
         return names
 
     def _put(self, position: Array, view: int) -> None:
+        self._lay_triles()
         if view != self.view:
             self._turn_steps = 0
         self._at.put(position, view)
