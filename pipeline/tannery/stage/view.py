@@ -34,6 +34,7 @@ class View:
         self.camera = Camera(size)
         self.level: int | None = None  # one LOD for all, in place of switching by distance
         self.subject: Actor | None = None  # whoever stands between it and the camera is left out
+        self.only: list[Actor] | None = None  # drawn in place of the world's
         self.markings: dict[object, list[Stroke]] = {}  # by whoever has made them
         self.scenery: Surroundings | None = None
         self._painter = Painter(canvas, size)
@@ -105,7 +106,7 @@ class View:
         return not self._is_in_the_way(actor)
 
     def _shown(self) -> dict[Actor, list[Level]]:
-        actors = [actor for actor in self.world.actors if not self._is_in_the_way(actor)]
+        actors = self.only or [actor for actor in self.world.actors if not self._is_in_the_way(actor)]
         if self.level is not None or self.camera.is_orthographic:
             return {actor: self.levels(actor) for actor in actors}
         eye = self.camera.position.tolist()
