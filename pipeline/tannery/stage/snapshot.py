@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import PIL.Image
 
@@ -22,6 +23,11 @@ _LARGEST_DOUBLED = 2048
 _OVER_ROWS = 28.0  # degrees of elevation, from which the back rows show
 
 
+class Backdrop(NamedTuple):
+    path: Path
+    arrange: Callable[[View], None]  # gives the view its scenery, and places the camera and the actors
+
+
 def write_snapshot(
     files: Sequence[Path],
     output: Path,
@@ -31,11 +37,12 @@ def write_snapshot(
     time: float = 0.0,
     overwrite: bool = False,
     track: Track = untracked,
+    backdrop: Backdrop | None = None,
 ) -> list[TanneryError]:
     """Gives what had to be left out, which has been told of. Raises if that is everything."""
     if output.suffix.lower() != ".png":
         raise TanneryError("a snapshot is a PNG", output, fix="End its name in .png.")
-    project = find_project(files[0]) or project_for(output)
+    project = find_project(backdrop.path if backdrop else files[0]) or project_for(output)
     world = World(Library(project))
     view, failures = View(world, size=size), list[TanneryError]()
     for path in files:
@@ -43,7 +50,7 @@ def write_snapshot(
             world.add(prepared := world.prepare(path, track))
             failures += prepared.errors
         except TanneryError as error:
-            if path is files[-1] and not world.actors:
+            if path is files[-1] and not (world.actors or backdrop):
                 raise
             notify("error", error)
             failures.append(error)
@@ -52,6 +59,8 @@ def write_snapshot(
     if len({actor.position[2] for actor in world.actors}) > 1:
         view.camera.elevation = _OVER_ROWS
     view.frame()
+    if backdrop:
+        backdrop.arrange(view)
     history.save_generated(project, {output: png_of(view)}, overwrite)
     return failures
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,15 +14,15 @@ from tannery.model import Array
 _SUNRISE, _SUNSET = 6.0, 18.5
 # As on a screen: the sky overhead, the horizon, the clouds, and the sun's or moon's light.
 _NIGHT = ("080b26", "1f2a5c", "2c376b", "5668a0")
-_DAY = ("2f8fe6", "b4e6f7", "ffffff", "c9c0ac")
+_DAY = ("2f8fe6", "b4e6f7", "ffffff", "ded0b6")
 _KEYS = (
     (4.0, _NIGHT),
     (5.2, ("1d1f55", "9a5486", "74508c", "77699c")),
-    (6.3, ("5563b5", "ffb48c", "ffcdbd", "dba888")),
+    (6.3, ("5563b5", "ffb48c", "ffcdbd", "dfb498")),
     (8.5, _DAY),
     (15.5, _DAY),
-    (17.2, ("4a78cf", "ffdca0", "fff0d2", "dcb98a")),
-    (18.3, ("4b3585", "ff8a55", "f59a8e", "db8f66")),
+    (17.2, ("4a78cf", "ffdca0", "fff0d2", "e4c498")),
+    (18.3, ("4b3585", "ff8a55", "f59a8e", "dd9f7c")),
     (19.4, ("1c1750", "86397a", "60397c", "75619c")),
     (20.8, _NIGHT),
 )
@@ -47,9 +48,7 @@ class Daylight:
     def ambient(self) -> Array:
         """The sky's colour, much paler, so that art keeps its own."""
         sky = (self.zenith + self.horizon) / 2
-        ambient: Array = (
-            _LEAST_AMBIENT + 0.27 * sky + 0.36 * math.sqrt(sky @ _LUMINANCE) * (sky @ _LUMINANCE) ** 0.1
-        )
+        ambient: Array = _LEAST_AMBIENT + 0.2 * sky + 0.42 * (sky @ _LUMINANCE) ** 0.6
         return ambient
 
     @property
@@ -64,14 +63,15 @@ class Daylight:
         return float(np.clip(1.15 - 22 * self.zenith @ _LUMINANCE, 0, 1))
 
 
+@lru_cache(4)
 def daylight(hour: float) -> Daylight:
     hour %= 24
     colors = to_linear(np.array([np.interp(hour, _HOURS, column, period=24) for column in _COLORS.T]))
     day = _SUNSET - _SUNRISE
     is_day = _SUNRISE <= hour < _SUNSET
     arc = (hour - _SUNRISE) / day if is_day else (hour - _SUNSET) % 24 / (24 - day)
-    # From the left in the morning and the right in the evening, and back by night, with no jump.
+    # It drifts across by day and back by night, but stays to the left, so that corners always show.
     across = -math.cos(math.pi * arc) if is_day else math.cos(math.pi * arc)
-    way = np.array([0.45 * across - 0.15, 0.9 - 0.4 * across**2, 0.8])
+    way = np.array([0.25 * across - 0.38, 1.15 - 0.4 * across**2, 0.85])
     zenith, horizon, clouds, direct = colors.reshape(4, 3)
     return Daylight(zenith, horizon, clouds, direct, is_day, arc, way / np.linalg.norm(way))

@@ -34,7 +34,7 @@ class Culler:
         self._outlines = np.array([cover.outline for cover in covers])
         self._screens = np.array([cover.screen for cover in covers])
         own, in_place = (grid.kinds, grid.turns), ~grid.offsets.any(1)
-        self.boxes = np.array([cover.box for cover in covers])[own] + (grid.cells + grid.offsets)[:, None]
+        self._boxes = np.array([cover.box for cover in covers])[own] + (grid.cells + grid.offsets)[:, None]
         self._is_snug = in_place & np.array([cover.fits for cover in covers])[grid.kinds]
         self._walls = np.array([cover.walls for cover in covers])[own] * in_place
         panes = np.array([cover.panes for cover in covers])[own] * in_place
@@ -51,7 +51,7 @@ class Culler:
     def visible(self, sight: Sight) -> Array:
         """(N,) flags. An invisible trile has one if it would show as a see-through cube."""
         grid = self._grid
-        flags = sight.holds(self.boxes)
+        flags = sight.holds(self._boxes)
         rows = np.flatnonzero(flags & self._is_snug)
         facing = sight.facing(grid.cells[rows])
         is_open = ((facing & ~self._covered[rows]) != 0) | self._is_cut(sight, rows)
@@ -69,7 +69,7 @@ class Culler:
         return flags
 
     def sides(self, sight: Sight, rows: Array) -> Array:
-        """(3, n) sides, before its turn, where each trile has: a neighbour; a wall; more of the same glass."""
+        """(3, n) each trile's own sides that meet: any neighbour; a wall; more of the same glass."""
         covered = self._covered[rows] * ~self._is_cut(sight, rows)
         sides: Array = _OWN_SIDES[self._grid.turns[rows], [self._touched[rows], covered, self._joined[rows]]]
         return sides

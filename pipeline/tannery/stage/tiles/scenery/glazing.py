@@ -34,7 +34,7 @@ class Glazing:
     def back_to_front(
         self, layout: Layout, shown: Sequence[tuple[Coat, Array, Array]], sight: Sight
     ) -> Array:
-        """(n, 3) an instance's two words, and a triangle. Each coat comes with words and sides to leave out."""
+        """(n, 3) an instance's two words, and a triangle. A coat comes with words and sides to skip."""
         uses, depths = [np.zeros((0, 3), np.uint32)], [np.zeros((2, 0))]
         for coat, words, closed in shown:
             which, triangles = np.nonzero(~closed[:, None] >> coat.triangles["side"] & 1)

@@ -49,14 +49,14 @@ class _Placement(NamedTuple):
 class Layout:
     """Arrays have a row for each instance. It takes over what it can from the layout before it."""
 
-    def __init__(self, level: Level, kit: Kit, with_ghosts: bool, before: Layout | None = None) -> None:
+    def __init__(self, level: Level, kit: Kit, before: Layout | None = None) -> None:
         self.level, self.kit = level, kit
         self._known = before._props if before and before.level.cell_size == level.cell_size else {}
         self._props: dict[Hashable, Prop] = {}
         is_same = before and before.level.decals == level.decals
         self._layers: Array = before._layers if before and is_same else _layers(level.decals)
         by_prop: dict[Prop, list[_Placement]] = defaultdict(list)
-        for prop, placement in self._placements(with_ghosts):
+        for prop, placement in self._placements():
             by_prop[prop].append(placement)
         self._known = {}
         self.props = list(by_prop)
@@ -71,6 +71,7 @@ class Layout:
             [np.zeros(0, int), *([-1] if one.rows is None else one.rows for one in placed)]
         )
         self.lifts = np.array([one.lift for one in placed])[self.placement_of]
+        self.is_ghost = np.array([not one.path for one in placed], bool)[self.placement_of]
         self.places = snapped(self.matrices[:, :3, 3] / level.cell_size)
 
     @cached_property
@@ -87,7 +88,7 @@ class Layout:
     def prop_of(self, instance: int) -> Prop:
         return self.props[int(np.searchsorted(self.starts, instance, "right")) - 1]
 
-    def _placements(self, with_ghosts: bool) -> Iterator[tuple[Prop, _Placement]]:
+    def _placements(self) -> Iterator[tuple[Prop, _Placement]]:
         level, size = self.level, self.level.cell_size
         objects = iter(level.art)
         for batch in placing.batches(level, self.kit):
@@ -101,7 +102,7 @@ class Layout:
             lift = _DECAL_LIFT + _LAYER_LIFT * layer
             yield prop, _Placement(decal.image, placing.decal_matrix(decal, size)[None], None, decal, lift)
         is_invisible = np.array([not trile.asset for trile in level.kit.values()], bool)
-        if with_ghosts and len(rows := np.flatnonzero(is_invisible[level.grid.kinds])):
+        if len(rows := np.flatnonzero(is_invisible[level.grid.kinds])):
             placement = _Placement(None, level.grid.matrices(size)[rows], rows, None, _GHOST_LIFT)
             yield self._prop(_ghost(size), _ghost(size), Path()), placement
 

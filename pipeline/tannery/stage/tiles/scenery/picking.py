@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
@@ -19,9 +18,11 @@ _LIFT = 1e-3  # cells: of things in one plane, the one that is drawn on top is m
 
 @dataclass(frozen=True, eq=False)
 class Pick:
-    kind: Literal["trile", "art", "decal"]
-    cell: Cell | None  # of a trile
-    name: str | None  # of an art object or a decal
+    """It has one of a trile's cell, an art object's name and a decal's name."""
+
+    cell: Cell | None
+    art: str | None
+    decal: str | None
     path: Path | None  # its asset or picture; None for an invisible trile
     piece: str
     matrix: Array  # (4, 4) from that piece to the world
@@ -29,12 +30,13 @@ class Pick:
     normal: Array  # (3,) of the face, towards the ray's start
 
 
-def first_pick(layout: Layout, origin: Array, direction: Array) -> Pick | None:
+def first_pick(layout: Layout, origin: Array, direction: Array, with_ghosts: bool) -> Pick | None:
     start, way = origin / layout.level.cell_size, direction / np.linalg.norm(direction)
     margins = np.array([[-_SLACK], [_SLACK]])
     ends = (layout.boxes + (margins - start)) / np.where(way == 0, 1e-30, way)
     entries = np.minimum(ends[:, 0], ends[:, 1]).max(1).clip(0)
     met = np.flatnonzero(entries <= np.maximum(ends[:, 0], ends[:, 1]).min(1))
+    met = met if with_ghosts else met[~layout.is_ghost[met]]
     best, found = np.inf, None
     for instance in met[np.argsort((entries - _LIFT * layout.lifts)[met], kind="stable")]:
         lift = _LIFT * layout.lifts[instance]
@@ -84,7 +86,7 @@ def _pick(layout: Layout, instance: int, coat: Coat, point: Array, normal: Array
     placement = layout.placements[layout.placement_of[instance]]
     matrix, normal = layout.matrices[instance] @ coat.matrix, normal / np.linalg.norm(normal) + 0.0
     if thing := placement.thing:
-        kind: Literal["art", "decal"] = "decal" if isinstance(thing, Decal) else "art"
-        return Pick(kind, None, thing.name, placement.path, coat.piece, matrix, point, normal)
+        names = (None, thing.name) if isinstance(thing, Decal) else (thing.name, None)
+        return Pick(None, *names, placement.path, coat.piece, matrix, point, normal)
     x, y, z = layout.level.grid.cells[layout.rows[instance]].tolist()
-    return Pick("trile", (x, y, z), None, placement.path, coat.piece, matrix, point, normal)
+    return Pick((x, y, z), None, None, placement.path, coat.piece, matrix, point, normal)

@@ -46,24 +46,13 @@ class Scenery:
         self.is_culled = True
         self.silhouetted: Actor | None = None
         self.drawn = 0  # triles, in the last picture
-        self._shows_invisible = False
+        self.shows_invisible = False  # as ghosts, which can be picked
         self._drawing: Drawing | None = None
-        self._adopt(Layout(level, kit, False))
+        self._adopt(Layout(level, kit))
 
     def show(self, level: Level, kit: Kit) -> None:
         """Only assets that are new to it are prepared. A decal's picture is read again if it has changed."""
-        self._adopt(Layout(level, kit, self._shows_invisible, self._layout))
-
-    @property
-    def shows_invisible(self) -> bool:
-        """Invisible triles as ghosts, which can be picked."""
-        return self._shows_invisible
-
-    @shows_invisible.setter
-    def shows_invisible(self, shown: bool) -> None:
-        if shown != self._shows_invisible:
-            self._shows_invisible = shown
-            self.show(self._layout.level, self._layout.kit)
+        self._adopt(Layout(level, kit, self._layout))
 
     @property
     def tint(self) -> Rgb:
@@ -76,7 +65,8 @@ class Scenery:
         return red, green, blue
 
     def pick(self, origin: Array, direction: Array) -> Pick | None:
-        return first_pick(self._layout, np.asarray(origin, np.float64), np.asarray(direction, np.float64))
+        origin, direction = np.array([origin, direction], np.float64)
+        return first_pick(self._layout, origin, direction, self.shows_invisible)
 
     def objects(self, camera: Camera) -> Any:
         from tannery.stage.tiles.scenery.drawing import Drawing
@@ -84,7 +74,7 @@ class Scenery:
         self._drawing = drawing = self._drawing or Drawing()
         cell_size = self._layout.level.cell_size
         sight = sight_of(camera, cell_size)
-        key = self.is_culled, sight.near, *sight.eye, *sight.spread, *sight.axes[2]
+        key = self.is_culled, self.shows_invisible, sight.near, *sight.eye, *sight.spread, *sight.axes[2]
         if key != self._chosen_for:
             drawing.choose(self._layout, *self._chosen(sight), sight)
             self._chosen_for = key
@@ -98,8 +88,8 @@ class Scenery:
         if self.is_culled:
             flags[is_trile] = self._culler.visible(sight)[layout.rows[is_trile]]
             flags[~is_trile] = sight.holds(layout.boxes[~is_trile])
-        self.drawn = int((flags & self._is_counted).sum())
-        instances = np.flatnonzero(flags)
+        self.drawn = int((flags & is_trile & ~layout.is_ghost).sum())
+        instances = np.flatnonzero(flags if self.shows_invisible else flags & ~layout.is_ghost)
         rows, sides = layout.rows[instances], np.zeros((3, len(instances)), np.uint32)
         sides[:, rows >= 0] = self._culler.sides(sight, rows[rows >= 0])
         return instances, sides
@@ -108,9 +98,6 @@ class Scenery:
         level = layout.level
         self._layout, self._culler = layout, Culler(level, layout.kit)
         self._chosen_for: tuple[object, ...] = ()
-        is_counted = np.array([bool(one.path and not one.thing) for one in layout.placements], bool)
-        self._is_counted = is_counted[layout.placement_of]
-        self.total = int(self._is_counted.sum())  # triles, but for the invisible ones
-        corners = np.r_[layout.boxes.reshape(-1, 3), self._culler.boxes.reshape(-1, 3)]
-        corners = corners if len(corners) else _EMPTY_LEVEL
+        self.total = int(((layout.rows >= 0) & ~layout.is_ghost).sum())  # triles, but for the invisible ones
+        corners = layout.boxes.reshape(-1, 3) if len(layout.boxes) else _EMPTY_LEVEL
         self.box: Array = np.array([[each.min(), each.max()] for each in corners.T]).T * level.cell_size

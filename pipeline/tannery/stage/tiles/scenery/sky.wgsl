@@ -58,9 +58,9 @@ fn fs_main(varyings: Varyings) -> FragmentOutput {
     let radius = length(away) * ROWS / extent.y;
     let is_day = horizon.w > 0.0;
     let shine = select(vec3f(0.75, 0.8, 0.95), mix(vec3f(1.0, 0.95, 0.7), clouds.rgb, 0.3), is_day);
-    let is_bitten = !is_day && length(away * ROWS / extent.y - vec2f(4.0, 2.0)) < 7.0;
+    let is_bitten = !is_day && length(away * ROWS / extent.y - vec2f(4.0, 2.0)) < 7.6;
     let halo = (step(radius, 13.0) + step(radius, 19.0) * 0.6) * select(0.012, 0.13, is_day);
-    color = mix(color, shine, select(halo, 1.0, radius < 8.5 && !is_bitten));
+    color = mix(color, shine, select(halo, 1.0, radius < 9.2 && !is_bitten));
 
     let near = dot_at - floor(bearing.xy * vec2f(2.0 * ROUND, 300.0));
     color = mix(color, clouds.rgb, 0.22 * cloud(far, vec2f(64.0, 26.0), 2.0, 100u));

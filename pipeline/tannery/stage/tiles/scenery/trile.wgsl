@@ -14,7 +14,7 @@ fn halves(at: u32) -> vec4f { return vec4f(unpack2x16float(s_triangles[at]), unp
 fn placing(at: u32) -> vec3f { return bitcast<vec3f>(vec3u(s_instances[at], s_instances[at + 1u], s_instances[at + 2u])); }
 
 fn light_on(normal: vec3f) -> vec3f {
-    let sky = load_s_light(AMBIENT).rgb * (1.0 + 0.15 * normal.y);
+    let sky = load_s_light(AMBIENT).rgb * (1.0 + 0.3 * normal.y);
     return sky + load_s_light(DIRECT).rgb * saturate(dot(normal, load_s_light(WAY).xyz));
 }
 
