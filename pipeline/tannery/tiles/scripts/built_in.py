@@ -135,7 +135,7 @@ def say(
     counters = [
         each.arguments.get("variable") for each in actions if each.name.casefold() == "add_to_variable"
     ]
-    values = {**dict.fromkeys(counters, 0), **run.variables}
+    values = {**dict.fromkeys(map(str, counters), 0), **run.variables}
     run.game.say(
         re.sub(r"\{([^{}]+)\}", lambda found: as_text(values.get(found[1], found[0])), text), seconds
     )

@@ -71,7 +71,7 @@ def _faults(
     yield from faults
     for key, value in arguments.items():
         subject = entry.parameters[key].subject
-        if subject in names and value not in names[subject]:
+        if subject and subject in names and value not in names[subject]:
             fix = suggest(value, names[subject]) if suggests and names[subject] else "Add it to the level."
             yield TanneryError(f"the level has no {subject.value} '{value}'", fix=fix)
 
