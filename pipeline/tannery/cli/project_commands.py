@@ -26,8 +26,8 @@ def init(folder: Path) -> None:
 @click.argument("paths", nargs=-1, type=typed_path, metavar="[PATH]...")
 @json_option
 def check(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Validate assets and Wolfskin data: files, folders, or else the whole project."""
-    from tannery.character.checking import Checker, files_to_check
+    """Validate assets, levels and Wolfskin data: files, folders, or else the whole project."""
+    from tannery.tiles.level.checking import Checker, files_to_check
     from tannery.wolfskin import Problem
 
     here = typed_path(".")

@@ -23,9 +23,10 @@ from tannery.shading.library import SUFFIX as SHADER_SUFFIX
 from tannery.wolfskin.guessing import memory
 
 _ENDING = re.compile(
-    r"(\.gamex\.glb|\.job\.toml|\.hotspots\.xml|(\.(item|config|generator|list))?\.wsk|\.\w+)$", re.IGNORECASE
+    r"(\.gamex\.glb|\.(job|level)\.toml|\.hotspots\.xml|(\.(item|config|generator|list))?\.wsk|\.\w+)$",
+    re.IGNORECASE,
 )
-_NOT_IN_ASSETS = (".wsk", ".job.toml", ".hotspots.xml")
+_NOT_IN_ASSETS = (".wsk", ".job.toml", ".level.toml", ".hotspots.xml")
 
 
 @dataclass(frozen=True)

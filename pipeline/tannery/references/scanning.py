@@ -8,12 +8,12 @@ from pathlib import Path
 from tannery import gamex
 from tannery.automator import job
 from tannery.errors import TanneryError
-from tannery.project import paths
+from tannery.project import level_files, paths
 from tannery.project.project import PROJECT_FILE
 from tannery.project.tracking import Track
 from tannery.references.asset_links import asset_links
 from tannery.references.links import CannotFollow, Linked, Relocation
-from tannery.references.toml_links import job_links, settings_links
+from tannery.references.toml_links import job_links, level_links, settings_links
 from tannery.references.xml_links import shader_links, wolfskin_links
 from tannery.shading.library import SUFFIX as SHADER_SUFFIX
 from tannery.wolfskin.catalog import SUFFIX as WOLFSKIN_SUFFIX
@@ -24,6 +24,7 @@ _READERS: dict[str, Callable[[Path, Relocation], Linked]] = {
     HOTSPOTS_SUFFIX: wolfskin_links,
     gamex.SUFFIX: asset_links,
     job.SUFFIX: job_links,
+    level_files.SUFFIX: level_links,
     SHADER_SUFFIX: shader_links,
 }
 

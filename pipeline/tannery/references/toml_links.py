@@ -1,4 +1,4 @@
-"""The paths in Automator jobs and in tannery.toml. A job also finds takes, rigs and poses by name."""
+"""The paths in Automator jobs, levels and tannery.toml. A job also finds takes, rigs and poses by name."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from tannery.automator import finding, job
 from tannery.automator.pose_bank import find_pose
 from tannery.automator.registry import step_key
 from tannery.errors import TanneryError
-from tannery.project import paths, settings
+from tannery.project import level_files, paths, settings
 from tannery.references.links import CannotFollow, Link, Linked, Relocation, like
 from tannery.references.toml_text import Text, TomlText
 
@@ -26,6 +26,18 @@ def settings_links(file: Path, relocation: Relocation) -> Linked:
         return Linked([], lambda: toml.edited({}, {}))
     link = relocation.link(file, text.line, text.value, relocation.beside(file))
     return Linked([link], lambda: toml.edited({text: link.rewritten}, {}))
+
+
+def level_links(file: Path, relocation: Relocation) -> Linked:
+    toml = TomlText(file, level_files.VERSION, level_files.MAX_BYTES)
+    folder, links = relocation.beside(file), {}
+    for section, key in level_files.PATH_KEYS.items():
+        entries = toml.document.get(section)
+        for entry in _table(entries).values() if section == "kit" else _listed(entries):
+            if isinstance(text := _table(entry).get(key), Text) and text.value:
+                links[text] = relocation.link(file, text.line, text.value, folder)
+    changes = {text: link.rewritten for text, link in links.items() if link.rewritten != link.written}
+    return Linked(list(links.values()), lambda: toml.edited(changes, {}))
 
 
 def job_links(file: Path, relocation: Relocation) -> Linked:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tannery.project.files import read_bytes
+from tannery.project.files import decode_text, read_bytes
 from tannery.project.toml_file import MAX_BYTES, TomlFile
 from tannery.wolfskin.encoding import Encoding, decode
 from tannery.wolfskin.xml_tree import LINE_BREAK
@@ -50,9 +50,10 @@ class Text:
 class TomlText:
     """`document` is as a parser gives it, with a Text for each string value."""
 
-    def __init__(self, path: Path, version: int) -> None:
-        TomlFile(path, version, warn=False)
-        self._text, self._encoding = decode(read_bytes(path, MAX_BYTES), path)
+    def __init__(self, path: Path, version: int, max_bytes: int = MAX_BYTES) -> None:
+        data = read_bytes(path, max_bytes)
+        TomlFile(path, version, warn=False, text=decode_text(data))
+        self._text, self._encoding = decode(data, path)
         self._strings: list[Text] = []
         # The parser says where each string belongs if it is given their numbers in their place.
         numbered = LINE_BREAK.sub("\n", _TOKEN.sub(self._numbered, self._text))
@@ -60,9 +61,11 @@ class TomlText:
 
     def edited(self, changes: Mapping[Text, str], first_lines: Mapping[str, str]) -> bytes:
         """`first_lines` are new keys with their values, which go above all other keys."""
-        text = self._text
-        for old in sorted(changes, key=lambda old: -old.start):
-            text = text[: old.start] + _quoted(changes[old], text[old.start]) + text[old.end :]
+        parts, end = [], 0
+        for old in sorted(changes, key=lambda old: old.start):
+            parts += [self._text[end : old.start], _quoted(changes[old], self._text[old.start])]
+            end = old.end
+        text = "".join(parts) + self._text[end:]
         newline = found[0] if (found := LINE_BREAK.search(text)) else "\n"
         start = found.end() if (found := re.match(r"(\s*(#|version\b)[^\r\n]*(\r\n?|\n))*", text)) else 0
         lines = "".join(f"{key} = {_quoted(value)}{newline}" for key, value in first_lines.items())

@@ -15,7 +15,8 @@ from scipy.sparse.csgraph import connected_components
 from tannery.model import Array
 from tannery.tiles.kit import Kit
 from tannery.tiles.level.model import Level
-from tannery.tiles.views import TURNS, turned
+from tannery.tiles.level.placing import WHOLE_CELL, trile_boxes
+from tannery.tiles.views import turned
 from tannery.tiles.voxels import SIDES
 
 _SLACK = 1e-5  # cells
@@ -31,7 +32,8 @@ def enclosed(level: Level, kit: Kit) -> Array:
     rows = np.flatnonzero(np.array([bool(trile.asset) for trile in level.kit.values()], bool)[grid.kinds])
     if len(rows) < _FEWEST_TO_ENCLOSE:
         return flags
-    walls, boxes = (table[grid.kinds[rows], grid.turns[rows]] for table in _shapes(level, kit))
+    shapes = grid.kinds[rows], grid.turns[rows]
+    walls, boxes = _walls(level, kit)[shapes], trile_boxes(level, kit)[shapes] - WHOLE_CELL[0]
     cells, offsets = grid.cells[rows], grid.offsets[rows]
     flags[rows] = _hidden(cells, walls & ~offsets.any(1)[:, None], boxes + offsets[:, None])
 
@@ -45,24 +47,22 @@ def enclosed(level: Level, kit: Kit) -> Array:
     return flags
 
 
-def _shapes(level: Level, kit: Kit) -> tuple[Array, Array]:
-    """By trile and turn: which sides are walls (K, 4, 6), and its box from its cell's corner (K, 4, 2, 3)."""
-    walls, boxes = np.zeros((len(level.kit), 4, 6), bool), np.zeros((len(level.kit), 4, 2, 3))
+def _walls(level: Level, kit: Kit) -> Array:
+    """(K, 4, 6) by trile, turn and side: whether it has a whole layer of opaque trixels there."""
+    walls = np.zeros((len(level.kit), 4, 6), bool)
     for kind, trile in enumerate(level.kit.values()):
-        if not trile.asset:
-            continue
-        art = kit[trile.asset]
-        boxes[kind] = np.sort(art.box / level.cell_size @ TURNS.transpose(0, 2, 1), axis=1) + (0.5, 0, 0.5)  # noqa: RUF005
-        if not trile.see_through and (opaque := art.filling(level.cell_size)) is not None:
+        opaque = kit[trile.asset].filling(level.cell_size) if trile.asset and not trile.see_through else None
+        if opaque is not None:
             for turns in range(4):
                 cells = turned(opaque, turns)
                 layers = (cells[-1], cells[0], cells[:, -1], cells[:, 0], cells[..., -1], cells[..., 0])
                 walls[kind, turns] = [layer.all() for layer in layers]
-    return walls, boxes
+    return walls
 
 
 def _hidden(cells: Array, walls: Array, boxes: Array) -> Array:
-    """Whether all the cells that each box reaches into are dark. `cells` are sorted."""
+    """Whether all the cells that each box reaches into are dark. `cells` are sorted, and boxes are
+    from their lowest corners."""
     keys = _keys(cells)
     # The last item answers for an empty cell.
     is_dark = np.append(~_seen(np.stack([_find(keys, cells + side) for side in SIDES], 1), walls), False)

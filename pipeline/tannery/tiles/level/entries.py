@@ -35,7 +35,7 @@ class Source:
     def outline(self) -> Outline:
         return Outline(self.text)
 
-    def error(self, address: Address, cause: str, fix: str) -> TanneryError:
+    def error(self, address: Address, cause: str, fix: str | None) -> TanneryError:
         return TanneryError(cause, self.path, self.outline.line(address), fix)
 
     def resolve(self, written: str) -> Path:

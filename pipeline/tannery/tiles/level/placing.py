@@ -10,6 +10,9 @@ import numpy as np
 from tannery.model import Array, Asset, Image, Material, Mesh, Piece, Texture
 from tannery.tiles.kit import Art, Kit
 from tannery.tiles.level.model import ArtObject, Decal, Level
+from tannery.tiles.views import TURNS
+
+WHOLE_CELL = np.array([[-0.5, 0, -0.5], [0.5, 1, 0.5]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,21 +28,34 @@ class Batch:
 
 def batches(level: Level, kit: Kit, rows: Array | None = None) -> list[Batch]:
     """Triles in the kit's order, then art objects. `rows` are indices or flags that pick from the grid."""
-    grid = level.grid
-    chosen = np.arange(len(grid.cells))
-    chosen = chosen if rows is None else chosen[rows] if len(rows) else chosen[:0]
-    chosen = chosen[np.argsort(grid.kinds[chosen], kind="stable")]
-    by_kind = np.split(chosen, np.searchsorted(grid.kinds[chosen], np.arange(1, len(grid.names))))
-    matrices = grid.matrices(level.cell_size)
+    matrices = level.grid.matrices(level.cell_size)
     triles = [
         Batch(name, trile.asset, kit[trile.asset], matrices[own], own)
-        for (name, trile), own in zip(level.kit.items(), by_kind, strict=False)
+        for (name, trile), own in zip(level.kit.items(), rows_by_trile(level, rows), strict=True)
         if trile.asset and len(own)
     ]
     return triles + [
         Batch(art.name, art.asset, kit[art.asset], art_matrix(art, level.cell_size)[None])
         for art in level.art
     ]
+
+
+def rows_by_trile(level: Level, rows: Array | None = None) -> list[Array]:
+    """Rows of the grid, for each trile of the kit."""
+    kinds = level.grid.kinds
+    chosen = np.arange(len(kinds))
+    if rows is not None:
+        chosen = chosen[rows] if len(rows) else chosen[:0]
+    chosen = chosen[np.argsort(kinds[chosen], kind="stable")]
+    return np.split(chosen, np.searchsorted(kinds[chosen], np.arange(len(level.kit))))[1:]
+
+
+def trile_boxes(level: Level, kit: Kit) -> Array:
+    """(K, 4, 2, 3) by trile of the kit and turn, in cells. An invisible one fills its cell."""
+    boxes = [
+        kit[each.asset].box / level.cell_size if each.asset else WHOLE_CELL for each in level.kit.values()
+    ]
+    return np.sort(np.reshape(boxes, (-1, 1, 2, 3)) @ TURNS.transpose(0, 2, 1), axis=2)
 
 
 def art_matrix(art: ArtObject, cell_size: float) -> Array:

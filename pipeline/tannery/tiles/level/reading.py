@@ -39,6 +39,7 @@ from tannery.tiles.views import VIEW_NAMES
 Named = TypeVar("Named", ArtObject, Decal, Volume, Script)
 
 _MOST_WARNINGS = 20
+_TOP_KEYS = {"cell_size", "start", "kit", "triles", "art", "decal", "volume", "script"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +87,8 @@ class _Reader:
 
     def level(self) -> Level:
         top = self.source.top
-        if top.values and not top.values.keys() & {"cell_size", "kit", "triles", "art", "start"}:
-            if top.values.keys() - {"version", "decal", "volume", "script"}:
-                raise TanneryError("this is not a level", self.source.path, fix=f"Name a {SUFFIX} file.")
+        if (keys := top.values.keys() - {"version"}) and not keys & _TOP_KEYS:
+            raise TanneryError("this is not a level", self.source.path, fix=f"Name a {SUFFIX} file.")
         top.get("version", VERSION)
         kit = self._kit(top.table("kit"))
         return Level(

@@ -34,9 +34,9 @@ class Remarks:
             if len(address) < 2 or not isinstance(index := address[1], int) or address[0] not in names:
                 return address
             name, rest = names[str(address[0])][index], address[2:]
-            if address[0] == "script" and len(rest) > 1 and isinstance(row := rest[1], int):
-                if own := labels.get((name, str(rest[0]))):
-                    rest = (rest[0], *own[row], *rest[2:])
+            own = labels.get((name, str(rest[0]))) if address[0] == "script" and len(rest) > 1 else None
+            if own and isinstance(row := rest[1], int):
+                rest = (rest[0], *own[row], *rest[2:])
             return (address[0], name, *rest)
 
         spots = file.source.outline.spots if "#" in file.source.text else {}

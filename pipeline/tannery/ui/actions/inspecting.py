@@ -9,10 +9,10 @@ from qtpy.QtWidgets import QCheckBox
 
 from tannery import references
 from tannery.assets.description import describe, description_lines
-from tannery.character.checking import Checker, files_to_check
 from tannery.errors import TanneryError
 from tannery.project.plurals import counted
 from tannery.project.project import project_for
+from tannery.tiles.level.checking import Checker, files_to_check
 from tannery.ui import progress, wording
 from tannery.ui.actions import common
 from tannery.ui.form_dialog import FormDialog
