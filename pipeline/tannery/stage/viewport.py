@@ -49,6 +49,10 @@ class Viewport(QWidget):
         """After a very slow frame. What moves by itself should wait, or each click would take several."""
         return time.monotonic() < self._rests_until
 
+    @property
+    def is_pressed(self) -> bool:
+        return self._pressed is not None
+
     def redraw(self) -> None:
         self._is_stale = True
         self.update()

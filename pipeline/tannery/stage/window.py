@@ -6,7 +6,7 @@ import importlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from qtpy.QtCore import QByteArray, QSize, Qt, Signal
+from qtpy.QtCore import QByteArray, QCoreApplication, QEvent, QSize, Qt, Signal
 from qtpy.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from qtpy.QtWidgets import QGridLayout, QMenu, QSizePolicy, QSplitter, QToolBar, QVBoxLayout, QWidget
 
@@ -112,6 +112,11 @@ class StageWindow(ToolWindow):
         self._beside.setCollapsible(1, False)
         self._beside.setSizes([theme.lines(46), theme.lines(20)])
 
+    def settle_layout(self) -> None:
+        """So that the picture has its new size now, after a panel has come or gone."""
+        for _ in range(2):  # a splitter hears of its parts' changes, and then they of its own
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
     def show_hint(self, text: str = "") -> None:
         """In the status bar, until the next one. With no text, the usual hint is back."""
         self._own_hint = text
@@ -190,9 +195,7 @@ class StageWindow(ToolWindow):
         self.setCentralWidget(self._splitter)
 
     def _show_state(self) -> None:
-        self.empty_card.setVisible(
-            not (self.world.actors or self.opener.is_busy or getattr(self.view, "scenery", None))
-        )
+        self.empty_card.setVisible(not (self.world.actors or self.opener.is_busy or self.view.scenery))
         can_run = any(actor.skeleton for actor in self.world.selection)
         advice = "Click the ground to run there." if can_run else "Click to select."
         self._hint.setText(self._own_hint or f"{advice} {_CAMERA_HINT}" * bool(self.world.actors))

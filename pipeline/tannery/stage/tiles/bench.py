@@ -9,6 +9,8 @@ from qtpy.QtWidgets import QWidget
 
 from tannery.stage.tool import Tool
 from tannery.tiles.draft import Draft
+from tannery.tiles.kit import Kit
+from tannery.tiles.level.model import Level
 
 if TYPE_CHECKING:
     from tannery.stage.tiles.scenery import Scenery
@@ -43,13 +45,33 @@ class Bench(QObject):
         super().__init__(window)
         self.window, self.draft, self.scenery = window, draft, scenery
         self.chosen_trile = next(iter(draft.level.kit), "")  # the one in hand, by its name in the kit
+        self.stand_in: Level | None = None  # shown in place of the draft's level
+        self.is_open = True  # work in the background may outlast it
         draft.on_change.append(self.show_draft)
+
+    def close(self) -> None:
+        self.is_open = False
+        self.draft.on_change.remove(self.show_draft)
+        self.deleteLater()
+
+    def edit(self, label: str, level: Level, more: Kit | None = None, gesture: object = None) -> None:
+        """No step if it is the same level. The kit gains what is new of `more`, and loses what is unused."""
+        if level is not self.draft.level:
+            kit = self.draft.kit
+            if kit.keys() != set(level.assets):
+                kit = {path: kit.get(path) or (more or {})[path] for path in level.assets}
+            self.draft.edit(label, level, kit, gesture)
 
     def choose(self, trile: str) -> None:
         self.chosen_trile = trile
         self.chosen_changed.emit()
 
     def show_draft(self) -> None:
-        self.scenery.show(self.draft.level, self.draft.kit)
+        kit = self.draft.level.kit
+        if self.chosen_trile not in kit and (self.chosen_trile or kit):
+            self.choose(next(iter(kit), ""))
+        if self.stand_in and not set(self.stand_in.assets) <= self.draft.kit.keys():
+            self.stand_in = None
+        self.scenery.show(self.stand_in or self.draft.level, self.draft.kit)
         self.window.viewport.redraw()
         self.changed.emit()
