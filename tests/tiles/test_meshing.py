@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from voxel_meshes import GLASS, assert_shows, assert_watertight, noise, picture_of, voxels
 
 from tannery.errors import TanneryError
 from tannery.model.fingerprint import fingerprint
 from tannery.tiles.art import piece_of
 from tannery.tiles.meshing import atlas, corners, limits
 from tannery.tiles.meshing.partition import rectangles_of
+from voxel_meshes import GLASS, assert_shows, assert_watertight, noise, picture_of, voxels
 
 seeds = st.integers(0, 1 << 16)
 models = st.builds(
@@ -169,7 +169,7 @@ def test_a_full_texture_loses_its_gutters_before_it_is_refused(monkeypatch):
     assert picture_of(piece).shape == (64, 64, 4)
     assert_shows(piece, voxels(cells))
     monkeypatch.setattr(limits, "MAX_TEXTURE_SIDE", 32)
-    with pytest.raises(TanneryError, match="object 'Pillars': its colours need .* 32 by 32 pixels. Split"):
+    with pytest.raises(TanneryError, match=r"object 'Pillars': its colours need .* 32 by 32 pixels. Split"):
         piece_of("Pillars", voxels(cells))
 
 
@@ -187,7 +187,7 @@ def test_the_limit_of_triangles_is_exact(monkeypatch, watertight):
 def test_a_large_checkerboard_is_refused_before_it_is_cut(monkeypatch):
     monkeypatch.delattr("tannery.tiles.meshing.partition._run_ends")
     board = np.tile(np.indices((2, 2, 2), np.uint8).sum(axis=0, dtype=np.uint8) % 2, (64, 64, 64))
-    with pytest.raises(TanneryError, match="object 'Board': its surface needs .* Fill its cavities"):
+    with pytest.raises(TanneryError, match=r"object 'Board': its surface needs .* Fill its cavities"):
         piece_of("Board", voxels(board))
 
 

@@ -61,10 +61,15 @@ def is_watertight(piece: Piece) -> bool:
 
 
 def is_repainted(piece: Piece) -> bool:
-    """Whether it has any image but the one made for it. A lost file, or one merely saved again, is none."""
+    """Whether its colours come from anything but the picture that was made for it.
+
+    A picture that is lost, or was saved again with the same pixels, is no repainting.
+    """
     made = record.record_of(piece).get("pixels")
-    images = {texture.image for slot in piece.materials if slot for texture in slot.textures.values()}
-    return not all(_has_pixels(image, made) for image in images if image.exists)
+    materials = [slot for slot in piece.materials if slot]
+    images = {texture.image for material in materials for texture in material.textures.values()}
+    is_replaced = any("DiffuseTexture" not in material.textures for material in materials)
+    return is_replaced or not all(_has_pixels(image, made) for image in images if image.exists)
 
 
 def _check(voxels: Voxels) -> None:
@@ -98,15 +103,15 @@ def _material(name: str, image: Image, see_through: bool) -> Material:
 
 def _mesh_print(mesh: Mesh) -> str:
     numbers = [np.asarray(values, np.float32) for values in (mesh.positions, *mesh.uv_sets.values())]
-    return fingerprint(
-        [*numbers, *(np.asarray(v, np.int32) for v in (mesh.face_sizes, mesh.corner_vertices))]
-    )
+    indices = (mesh.face_sizes, mesh.corner_vertices, mesh.face_materials)
+    return fingerprint(numbers + [np.asarray(values, np.int32) for values in indices if values is not None])
 
 
 def _has_additions(mesh: Mesh) -> bool:
-    is_smoothed = mesh.flat_faces is not None and not mesh.flat_faces.all()
-    additions = (mesh.skin, mesh.groups, mesh.shapes, mesh.color_sets, mesh.edge_creases, mesh.vertex_creases)
-    return is_smoothed or mesh.custom_normals or any(additions)
+    is_smoothed = mesh.flat_faces is None or not mesh.flat_faces.all()
+    layers = (mesh.skin, mesh.groups, mesh.shapes, mesh.color_sets, mesh.attributes)
+    marks = (mesh.seams, mesh.loose_edges, mesh.edge_creases, mesh.vertex_creases)
+    return is_smoothed or mesh.custom_normals or any(layers) or any(mark is not None for mark in marks)
 
 
 def _pixel_print(picture: PIL.Image.Image) -> str:

@@ -94,20 +94,19 @@ def _layout(sizes: Array) -> tuple[Array, tuple[int, int]]:
     order = (-sizes[0]).argsort(kind="stable")
     for gutter in (1, 0):
         heights, widths = sizes[:, order] + 2 * gutter
-        width = min(_power_of_two(max(int(widths.max()), math.isqrt(int(heights @ widths)))), limit)
-        while widths.max() <= width <= limit:
-            shelved, height = _on_shelves(heights, widths, width)
-            if height <= min(2 * max(width, heights[0]), limit):
-                places = np.empty_like(shelved)
-                places[:, order] = shelved + gutter
-                return places, (_power_of_two(height), width)
-            width *= 2
+        least = _power_of_two(max(int(widths.max()), math.isqrt(int(heights @ widths)) // 2))
+        options = [_on_shelves(heights, widths, least << step) for step in range(3) if least << step <= limit]
+        if options := [(shelved, shape) for shelved, shape in options if shape[0] <= limit]:
+            shelved, shape = min(options, key=lambda option: (math.prod(option[1]), max(option[1])))
+            places = np.empty_like(shelved)
+            places[:, order] = shelved + gutter
+            return places, shape
     cause = f"its colours need a texture of more than {limit:,} by {limit:,} pixels"
     raise TanneryError(cause, fix=limits.SPLIT_IT)
 
 
-def _on_shelves(heights: Array, widths: Array, width: int) -> tuple[Array, int]:
-    """The places of pictures that come tallest first, and the height that they take."""
+def _on_shelves(heights: Array, widths: Array, width: int) -> tuple[Array, tuple[int, int]]:
+    """The places of pictures that come tallest first, and the shape of a texture that holds them."""
     rights = widths.cumsum()
     places = np.array([np.zeros_like(rights), rights - widths])
     first = height = 0
@@ -117,7 +116,7 @@ def _on_shelves(heights: Array, widths: Array, width: int) -> tuple[Array, int]:
         places[0, first:end] = height
         places[1, first:end] -= start
         first, height = end, height + int(heights[first])
-    return places, height
+    return places, (_power_of_two(height), width)
 
 
 def _power_of_two(least: int) -> int:
