@@ -43,9 +43,9 @@ class Scene:
     def refresh(self) -> None:
         self.nodes = self.host.nodes()
         self._metadata = self.host.metadata()
-        for node, data in self._metadata.items():
-            if key := data.get("placed"):
-                self.nodes[node] = replace(self.nodes[node], kind="other", placed=key)
+        self.shown_only = {node: data["placed"] for node, data in self._metadata.items() if "placed" in data}
+        for node, key in self.shown_only.items():
+            self.nodes[node] = replace(self.nodes[node], kind="other", placed=key)
         records = {
             node: Record.from_json(data["asset"], self.project)
             for node, data in self._metadata.items()

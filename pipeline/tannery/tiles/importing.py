@@ -16,30 +16,34 @@ from tannery.assets.importer import Importer
 from tannery.assets.scene import Scene
 from tannery.dcc_helpers import Node
 from tannery.dcc_helpers.placing import Helper, Placement
-from tannery.errors import TanneryError, as_tannery_error, file_error
+from tannery.errors import TanneryError, as_tannery_error
 from tannery.model import Piece
+from tannery.model.asset import UniqueNames
 from tannery.project import paths
 from tannery.project.files import file_digest
 from tannery.project.notifications import notify
 from tannery.project.project import find_project
 from tannery.project.source_control import warn_of_holders
-from tannery.tiles.kit import Art, Kit, read_kit
+from tannery.project.tracking import untracked
+from tannery.tiles.kit import Art, Kit
 from tannery.tiles.level import level_name
+from tannery.tiles.level.checking import read_sound_kit
 from tannery.tiles.level.model import Level
 from tannery.tiles.level.placing import decal_asset
-from tannery.tiles.level.reading import read_level
+from tannery.tiles.level.reading import read_level_file
 from tannery.tiles.placements import Picture, placements_of
 
 # Apart from any level's folder, since levels share assets, and moving an asset is an edit of it.
 KIT_FOLDER = ("Tile Kit",)
 # Hosts take minutes over more, and are then too slow to work in.
 MOST_PLACEMENTS = 50_000
+_Plane = tuple[Piece, str | None]  # for decals, and the digest of its picture
 
 
 def import_level(scene: Scene, path: Path) -> list[Path]:
     """Returns its assets. It changes all or nothing."""
-    level = read_level(path)
-    kit = read_kit(level)
+    file = read_level_file(path)
+    level, kit = file.level, read_sound_kit(file, untracked)
     _require_few_enough(level, kit, path)
     planes, own = _planes(level), _Placed(scene, path)
     try:
@@ -47,7 +51,10 @@ def import_level(scene: Scene, path: Path) -> list[Path]:
             known = set(scene.nodes)
             _import_assets(scene, kit)
             shown = own.show_planes(planes)
-            if new := [node for node in scene.nodes if node not in known]:
+            # A skeleton may be a character's too.
+            if new := [
+                node for node, info in scene.nodes.items() if node not in known and info.kind != "skeleton"
+            ]:
                 scene.host.put_away(new, KIT_FOLDER)
                 for node in new:
                     scene.host.set_visible(node, False)
@@ -68,14 +75,11 @@ def _require_few_enough(level: Level, kit: Kit, path: Path) -> None:
         raise TanneryError(cause, path, fix="Split the level, or edit it in the Stage.")
 
 
-def _planes(level: Level) -> dict[Picture, tuple[Piece, str]]:
-    """One for each picture, with the digest of its file."""
-    planes = {}
+def _planes(level: Level) -> dict[Picture, _Plane]:
+    planes, names = {}, UniqueNames()
     for picture, decal in {(decal.image, decal.double_sided): decal for decal in level.decals}.items():
-        if not (digest := file_digest(decal.image)):
-            raise file_error(FileNotFoundError(), decal.image, "read")
-        name = f"{decal.image.stem} plane" + " (both sides)" * decal.double_sided
-        planes[picture] = replace(decal_asset(decal).pieces[0], name=name), digest
+        name = names.take(f"{decal.image.stem} plane" + " on both sides" * decal.double_sided)
+        planes[picture] = replace(decal_asset(decal).pieces[0], name=name), file_digest(decal.image)
     return planes
 
 
@@ -132,31 +136,32 @@ class _Placed:
             if info.placed and info.placed.startswith(json.dumps([self._level, info.name])[:-1]):
                 yield info.placed, node
 
-    def show_planes(self, planes: Mapping[Picture, tuple[Piece, str]]) -> dict[Picture, Node]:
-        scene, present = self._scene, dict(self._nodes())
-        keys = {picture: self._key(piece.name, digest) for picture, (piece, digest) in planes.items()}
-        made = {
-            key: scene.host.write_piece(None, planes[picture][0], None, None)
-            for key, picture in {key: picture for picture, key in keys.items()}.items()
-            if key not in present
-        }
-        if made:
-            scene.mark_as_placed({node: key for key, node in made.items()})
-        return {picture: (present | made)[key] for picture, key in keys.items()}
+    def show_planes(self, planes: Mapping[Picture, _Plane]) -> dict[Picture, Node]:
+        scene, shown, keys = self._scene, {}, {}
+        present = {scene.nodes[node].name: node for _, node in self._nodes() if node in scene.shown_only}
+        for picture, (piece, digest) in planes.items():
+            node, key = present.get(piece.name), self._key(piece.name, digest)
+            if node is None or scene.nodes[node].placed != key:
+                node = scene.host.write_piece(node, piece, None, None)
+                keys[node] = key
+            shown[picture] = node
+        if keys:
+            scene.mark_as_placed(keys)
+        return shown
 
     def show(self, placements: list[Placement], planes: set[Node]) -> None:
         scene = self._scene
         wanted = {self._key(each.name, _content(each)): each for each in placements}
-        stale = []
+        missing, stale = dict(wanted), []
         for key, node in self._nodes():
             if key in wanted and _source(wanted[key]) == scene.nodes[node].source:
-                del wanted[key]
+                missing.pop(key, None)
             elif node not in planes:
                 stale.append(node)
         if stale:
             scene.host.delete(stale)
-        if wanted:
-            scene.host.place([replace(each, key=key) for key, each in wanted.items()])
+        if missing:
+            scene.host.place([replace(each, key=key) for key, each in missing.items()])
 
 
 def _source(placement: Placement) -> Node | None:

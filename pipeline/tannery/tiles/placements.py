@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from tannery.dcc_helpers import Node
-from tannery.dcc_helpers.placing import Helper, Placement
+from tannery.dcc_helpers.placing import Folder, Helper, Placement
 from tannery.model import Array, Json
 from tannery.tiles.kit import Kit
 from tannery.tiles.level.model import Level
@@ -43,7 +43,9 @@ def _instances(
         names = [batch.name] if batch.rows is None else _trile_names(batch.name, level.grid.cells[batch.rows])
         has_parts = len(batch.art.parts) > 1
         folder = (
-            (top, "Art", *[batch.name] * has_parts) if batch.rows is None else (top, "Triles", batch.name)
+            (top, "Art", *[f"{batch.name} pieces"] * has_parts)
+            if batch.rows is None
+            else _trile_folder(top, batch.name)
         )
         for piece, within in batch.art.parts:
             # An asset that is kept for its edits may lack a piece.
@@ -58,7 +60,7 @@ def _helpers(level: Level, top: str) -> Iterator[Placement]:
     grid, size = level.grid, level.cell_size
     for kind, (name, trile) in enumerate(level.kit.items()):
         if not trile.asset:
-            rows, folder = grid.kinds == kind, (top, "Triles", name)
+            rows, folder = grid.kinds == kind, _trile_folder(top, name)
             middles = grid.cells[rows] + grid.offsets[rows] + (0, 0.5, 0)
             for own, middle in zip(_trile_names(name, grid.cells[rows]), middles * size, strict=True):
                 yield Placement(
@@ -73,6 +75,11 @@ def _helpers(level: Level, top: str) -> Iterator[Placement]:
     matrix[:3, :3] = TURNS[start.view % 4]
     properties = {"view": VIEW_NAMES[start.view % 4], "hour": float(start.hour)}
     yield Placement("Start", Helper.AXES, matrix, (top,), "", properties)
+
+
+def _trile_folder(top: str, name: str) -> Folder:
+    """Not the bare name, by which scripts in Maya and 3ds Max find the asset."""
+    return top, "Triles", f"{name} triles"
 
 
 def _trile_names(name: str, cells: Array) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tannery.ui import registry
 
 # With these in submenus, the menu fits on a laptop's screen.
-SUBMENUS = ("Deformation", "Source Control", "Project", "Help", "Jobs")
+SUBMENUS = ("Deformation", "Tiles", "Source Control", "Project", "Help", "Jobs")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,16 @@ from tannery.project.notifications import notify
 from tannery.ui import preferences, require_qt
 
 Group = Literal[
-    "Tools", "Assets", "Characters", "Animation", "Deformation", "Source Control", "Project", "Help", "Jobs"
+    "Tools",
+    "Assets",
+    "Characters",
+    "Animation",
+    "Deformation",
+    "Tiles",
+    "Source Control",
+    "Project",
+    "Help",
+    "Jobs",
 ]
 _JOB_PREFIX = "job:"
 

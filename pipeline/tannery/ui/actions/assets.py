@@ -31,7 +31,7 @@ _QUESTIONS: dict[Refusal, tuple[str, list[str]]] = {
     "out_of_date": ("Your edits stay in the scene, and are in a recovery file.", [_LATEST, _SAVE_AS]),
     "export_loses": ("Exporting it anyway keeps a backup.", [_ANYWAY]),
 }
-_IMPORT_QUESTIONS: dict[Refusal, str] = {
+IMPORT_QUESTIONS: dict[Refusal, str] = {
     "scene_edits": "The scene has edits that are not exported:\n\n{files}\n\n"
     "If you take the file's version, they go to a recovery file, for Restore.",
     "import_loses": "This is not updated yet:\n\n{causes}\n\n"
@@ -45,17 +45,23 @@ def import_assets() -> None:
 
 
 def import_files(files: list[Path]) -> None:
-    with progress.busy(), common.holding_back(*_IMPORT_QUESTIONS) as refusals:
+    with progress.busy(), common.holding_back(*IMPORT_QUESTIONS) as refusals:
         imported = assets.import_assets(files)
-    for kind, question in _IMPORT_QUESTIONS.items():
+    if imported := imported + ask_about_kept("Import Assets", refusals):
+        notify("info", f"Imported {counted(len(set(imported)), 'asset')}.")
+
+
+def ask_about_kept(title: str, refusals: list[Notification]) -> list[Path]:
+    """Returns the files that the artist has chosen over the scene's copies."""
+    imported = []
+    for kind, question in IMPORT_QUESTIONS.items():
         if not (kept := [each for each in refusals if each.refusal == kind]):
             continue
         text = question.format(files=common.named(common.files_of(kept)), causes=_causes(kept))
-        if dialogs.ask(None, "Import Assets", text, ["Keep My Edits", _TAKE]) == _TAKE:
+        if dialogs.ask(None, title, text, ["Keep My Edits", _TAKE]) == _TAKE:
             with progress.busy():
                 imported += assets.import_assets(common.files_of(kept), discard_edits=True)
-    if imported:
-        notify("info", f"Imported {counted(len(set(imported)), 'asset')}.")
+    return imported
 
 
 def export_selected() -> None:
