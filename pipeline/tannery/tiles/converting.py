@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tannery import gamex
+from tannery.assets.fixes import tidy_name
 from tannery.assets.storing import asset_path
 from tannery.errors import TanneryError
 from tannery.model import Asset
@@ -19,15 +20,18 @@ from tannery.project.plurals import counted
 from tannery.project.project import Project
 from tannery.project.tracking import Track, untracked
 from tannery.tiles.art import asset_of
+from tannery.tiles.level import SUFFIX
 from tannery.tiles.level.model import Cell, Level, Placed, Start, Trile
+from tannery.tiles.level.writing import level_text
 from tannery.tiles.sealing import Outputs
 from tannery.tiles.slicing import MAX_SIDE, sliced
 from tannery.tiles.vox import VoxScene, read_vox
-from tannery.tiles.vox.objects import Block, shown_objects, without_overlaps
-from tannery.tiles.vox.pieces import Pivot, scene_asset
+from tannery.tiles.vox.objects import Block, joined, shown_objects, without_overlaps
+from tannery.tiles.vox.pieces import Pivot, scene_asset, short_name
 from tannery.tiles.voxels import TRILE_SIDE, VOXEL_SIZE, Voxels
 
 SMALLEST_SIZE, LARGEST_SIZE = 0.001, 100.0  # metres
+MAX_KIT_TRIANGLES = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class MeshReport:
     objects: int
     voxels: int
     overlapping: int  # voxels that were left out, as a later object has their cells
+    hidden: int  # objects that were left out
     triangles: int
     not_kept: tuple[str, ...]
     written: tuple[Path, ...]  # none if all was up to date
@@ -43,7 +48,9 @@ class MeshReport:
     def __str__(self) -> str:
         counts = (self.objects, "object"), (self.voxels, "voxel"), (self.triangles, "triangle")
         text = ", ".join(counted(*count) for count in counts)
-        return text + f"; {counted(self.overlapping, 'overlapping voxel')} left out" * bool(self.overlapping)
+        left_out = (self.hidden, "hidden object"), (self.overlapping, "overlapping voxel")
+        rest = " and ".join(counted(*count) for count in left_out if count[0])
+        return f"{text} ({rest} left out)" if rest else text
 
 
 @dataclass(frozen=True)
@@ -82,7 +89,7 @@ def mesh_file(
     require_folder(output.parent)
     scene = read_vox(vox)
     shown = shown_objects(scene, layers, hidden)
-    objects = shown if keep_overlaps and not merge else without_overlaps(shown)
+    objects = shown if keep_overlaps or merge else without_overlaps(scene, shown)
     asset = scene_asset(
         scene,
         gamex.asset_name(output),
@@ -93,12 +100,15 @@ def mesh_file(
         pivot=pivot,
         track=track,
     )
-    outputs = Outputs(project, vox, overwrite)
+    outputs = Outputs(project, output.parent, vox, overwrite)
     outputs.add_asset(output, asset)
     written = _save(outputs, scene)
-    voxels = _voxel_count(objects.values())
+    voxels = _voxel_count([joined(scene, list(shown.values()))] if merge else objects.values())
     overlapping = _voxel_count(shown.values()) - voxels
-    return MeshReport(output, len(objects), voxels, overlapping, _triangles(asset), scene.not_kept, written)
+    unseen = len(shown_objects(scene, layers, hidden=True)) - len(shown)
+    return MeshReport(
+        output, len(objects), voxels, overlapping, unseen, _triangles(asset), scene.not_kept, written
+    )
 
 
 def slice_file(
@@ -115,9 +125,6 @@ def slice_file(
     track: Track = untracked,
 ) -> SliceReport:
     """The level is named after the file, and each trile also after its first cell. Refuses as `mesh_file`."""
-    from tannery.tiles.level import SUFFIX
-    from tannery.tiles.level.writing import level_text
-
     _require_size(cell_size, "a cell")
     if not 1 <= side <= MAX_SIDE:
         raise TanneryError(f"a trile cannot be {side} trixels a side", fix=f"Choose from 1 to {MAX_SIDE}.")
@@ -128,19 +135,20 @@ def slice_file(
         slices = sliced(blocks, scene.palette, side)
     except TanneryError as error:
         raise TanneryError(error.cause, vox, fix=error.fix) from None
-    # Cut so that the numbers stay part of a file's name.
-    stem = paths.file_name(paths.file_name(vox.stem).encode()[:100].decode(errors="ignore"))
+    stem = tidy_name(short_name(vox.stem)) or "Trile"
     names = {cell: "_".join([stem, *map(str, cell)]) for cell in slices.triles}
     files = {cell: asset_path(folder, name) for cell, name in names.items()}
-    outputs, triangles = Outputs(project, vox, overwrite), 0
+    outputs, triangles = Outputs(project, folder, vox, overwrite), 0
     for cell in track(list(names), "Meshing triles"):
         voxels = Voxels.trile(slices.triles[cell], scene.palette, cell_size)
         asset = asset_of(names[cell], voxels, watertight=watertight)
         outputs.add_asset(files[cell], asset)
-        triangles += _triangles(asset)
+        if (triangles := triangles + _triangles(asset)) > MAX_KIT_TRIANGLES:
+            cause = f"its triles have more triangles together than the limit of {MAX_KIT_TRIANGLES:,}"
+            raise TanneryError(cause, vox, fix="Fill its cavities, smooth it, or slice a part of it.")
     kit = {names[cell]: Trile(file) for cell, file in files.items()}
     triles = {cell: Placed(names[first], turns) for cell, (first, turns) in slices.placed.items()}
-    path = paths.resolve(stem + SUFFIX, folder)
+    path = paths.resolve(paths.file_name(vox.stem) + SUFFIX, folder)
     outputs.add_level(path, level_text(Level(cell_size, kit, triles, start=_start(triles)), path))
     written = _save(outputs, scene)
     return SliceReport(path, tuple(files.values()), len(triles), triangles, scene.not_kept, written)

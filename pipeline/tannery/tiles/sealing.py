@@ -1,13 +1,18 @@
 """Writes what is made from a MagicaVoxel file, and never over hand work.
 
-Each file carries a seal: the digest of itself without it. An edit in any program breaks the seal, and unlike a
-receipt in `.tannery` it holds in everybody's working copy.
+Each file carries a seal: the digest of itself without it. An edit in any program breaks the seal, and unlike
+a receipt in `.tannery`, it holds in everybody's working copy.
 """
 
 from __future__ import annotations
 
+import contextlib
+import hashlib
 import re
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from tannery import gamex
@@ -15,91 +20,123 @@ from tannery.assets import storing
 from tannery.assets.textures import TexturePlan
 from tannery.dcc_helpers.headless import convert_image
 from tannery.errors import TanneryError
+from tannery.gamex.links import read_tree
+from tannery.gamex.spec import source_of
 from tannery.model import Asset
 from tannery.project import history, paths
 from tannery.project.files import digest, file_digest, read_bytes
-from tannery.project.project import Project
+from tannery.project.project import Project, project_folder
+from tannery.references.asset_links import asset_links
+from tannery.references.links import Relocation
 
 _KEY = "vox"
 _VERSION = 1
 _BLANK = "seal:" + "0" * 32
-_SEAL = re.compile(rb"seal:[0-9a-f]{32}")
+_SEAL = re.compile(rb"seal:([0-9a-f]{32})")
 _LEVEL_SOURCE = re.compile(rb"^# Sliced from (.*) \(seal:", re.MULTILINE)
+_FIX = "Choose another name, or pass --overwrite."
 
 
 class Outputs:
-    """Gathers files, so that a refusal comes before any is written."""
+    """Gathers files for one folder, so that a refusal comes before any is written."""
 
-    def __init__(self, project: Project, source: Path, overwrite: bool) -> None:
+    def __init__(self, project: Project, folder: Path, source: Path, overwrite: bool) -> None:
         self._project = project
+        self._folder = folder
         self._source = paths.file_name(source.name)
         self._overwrite = overwrite
         self._files: dict[Path, bytes] = {}
 
     def add_asset(self, path: Path, asset: Asset) -> None:
-        old = _content(path)
-        source, textures = _record(path) if old else (None, {})
+        source, textures = _record(path)
         painted = [file for file, made in textures.items() if file_digest(file) not in (None, made)]
-        if painted:
-            self._refuse_edited(painted[0])
-        seen = {file: [made] for file, made in textures.items()}
-        plan = TexturePlan(self._project, path.parent, convert_image, seen, own=textures)
-        asset = plan.apply(asset)
-        made = {paths.relative(file, path.parent): digest(data) for file, data in plan.files.items()}
+        if painted and not self._overwrite:
+            raise self._edited(painted[0])
+        own = textures.keys() - painted
+        stored, files = self._with_texture_files(asset, own)
+        changing = {file for file in own & files.keys() if textures[file] != digest(files[file])}
+        # A copy of the asset has its own mesh, which fits only the picture as it is.
+        if shared := {file for file in changing if self._users[file] - {path}}:
+            stored, files = self._with_texture_files(asset, own - shared)
+        made = {paths.relative(file, self._folder): digest(data) for file, data in files.items()}
         record = {"version": _VERSION, "seal": _BLANK, "source": self._source, "textures": made}
-        root = replace(asset.pieces[0], host_data={**asset.pieces[0].host_data, _KEY: record})
-        data = _sealed(storing.encoded(path, replace(asset, pieces=(root, *asset.pieces[1:]))))
-        self._files |= plan.files
-        self._add(path, data, old, source)
+        root = replace(stored.pieces[0], host_data={**stored.pieces[0].host_data, _KEY: record})
+        data = _sealed(storing.encoded(path, replace(stored, pieces=(root, *stored.pieces[1:]))))
+        if (old := _content(path)) and old != data:
+            self._require_replaceable(path, old, source)
+        self._files |= {**files, path: data}
 
     def add_level(self, path: Path, text: str) -> None:
-        # Source control may have changed the ends of lines.
-        old = (found := _content(path)) and found.replace(b"\r\n", b"\n")
-        source = (line := _LEVEL_SOURCE.search(old or b"")) and line[1].decode(errors="replace")
         data = _sealed(f"# Sliced from {self._source} ({_BLANK})\n{text}".encode())
-        if data != old:
-            self._add(path, data, old, source)
+        # Source control may have changed the ends of its lines.
+        if (old := _content(path).replace(b"\r\n", b"\n")) == data:
+            return
+        if old:
+            line = _LEVEL_SOURCE.search(old)
+            self._require_replaceable(path, old, line[1].decode(errors="replace") if line else "")
+        self._files[path] = data
 
     def save(self) -> list[Path]:
         """Those that changed."""
         return history.save_all(self._project, self._files)
 
-    def _add(self, path: Path, data: bytes, old: bytes | None, source: str | None) -> None:
-        if old and old != data and not self._overwrite:
-            if source is None or paths.fold(source) != paths.fold(self._source):
-                cause = f"the file exists, and was not made from {self._source}"
-                fix = "Choose another name, or pass --overwrite."
-                raise storing.FileTaken(cause, path, fix=fix, refusal="file_taken")
-            if _sealed(old) != old:
-                self._refuse_edited(path)
-        self._files[path] = data
+    def _with_texture_files(self, asset: Asset, own: Collection[Path]) -> tuple[Asset, dict[Path, bytes]]:
+        seen = {file: [file_digest(file) or ""] for file in own}
+        plan = TexturePlan(self._project, self._folder, convert_image, seen, own)
+        return plan.apply(asset), plan.files
 
-    def _refuse_edited(self, path: Path) -> None:
-        if not self._overwrite:
-            cause = f"the file was edited since it was made from {self._source}"
-            raise TanneryError(
-                cause, path, fix="Choose another name, or pass --overwrite.", refusal="hand_work"
-            )
+    @cached_property
+    def _users(self) -> dict[Path, set[Path]]:
+        """The assets that link to each file. A loose folder may be a home folder, so it is not searched."""
+        if project_folder(self._folder):
+            assets = storing.assets_in(self._project.root)
+        else:
+            assets = [file for file in self._folder.iterdir() if gamex.is_gamex_name(file)]
+        users, relocation = defaultdict(set), Relocation(self._project)
+        for asset in assets:
+            with contextlib.suppress(TanneryError):
+                for link in asset_links(asset, relocation).links:
+                    users[link.target].add(asset)
+        return users
+
+    def _require_replaceable(self, path: Path, old: bytes, source: str) -> None:
+        if self._overwrite:
+            return
+        if paths.fold(source) != paths.fold(self._source):
+            cause = f"the file exists, and was not made from {self._source}"
+            raise storing.FileTaken(cause, path, fix=_FIX, refusal="file_taken")
+        if not (seal := _SEAL.search(old)) or seal[1] != _digest_around(old, seal):
+            raise self._edited(path)
+
+    def _edited(self, path: Path) -> TanneryError:
+        cause = "the file was edited since it was made from a MagicaVoxel file"
+        return TanneryError(cause, path, fix=_FIX, refusal="hand_work")
+
+
+def _digest_around(data: bytes, seal: re.Match[bytes]) -> bytes:
+    hasher = hashlib.sha256(data[: seal.start(1)])
+    hasher.update(memoryview(data)[seal.end(1) :])
+    return hasher.hexdigest()[:32].encode()
 
 
 def _sealed(data: bytes) -> bytes:
-    blank = _SEAL.sub(_BLANK.encode(), data, count=1)
-    return _SEAL.sub(f"seal:{digest(blank)[:32]}".encode(), blank, count=1)
+    seal = _SEAL.search(data)
+    assert seal
+    return data.replace(seal[0], b"seal:" + _digest_around(data, seal), 1)
 
 
-def _content(path: Path) -> bytes | None:
-    return read_bytes(path, gamex.MAX_FILE_BYTES) if path.exists() else None
+def _content(path: Path) -> bytes:
+    return read_bytes(path, gamex.MAX_FILE_BYTES) if path.exists() else b""
 
 
-def _record(path: Path) -> tuple[str | None, dict[Path, str]]:
+def _record(path: Path) -> tuple[str, dict[Path, str]]:
     """The name of the file that an asset was made from, and the digests that its textures had then."""
-    try:
-        pieces = gamex.read(path).asset.pieces
-    except TanneryError:
-        return None, {}
-    record = next((piece.host_data[_KEY] for piece in pieces if _KEY in piece.host_data), {})
-    if record.get("version") != _VERSION or not isinstance(textures := record.get("textures"), dict):
-        return None, {}
-    return str(record.get("source")), {
-        paths.resolve(name, path.parent): str(made) for name, made in textures.items()
-    }
+    # Whatever else is there, even a damaged file, counts as somebody's own.
+    with contextlib.suppress(TanneryError, AttributeError, KeyError, TypeError):
+        for node in read_tree(path)["nodes"] if path.is_file() else ():
+            if (record := source_of(node).get("hostData", {}).get(_KEY)) and record["version"] == _VERSION:
+                textures = {
+                    paths.resolve(name, path.parent): made for name, made in record["textures"].items()
+                }
+                return str(record["source"]), textures
+    return "", {}

@@ -12,7 +12,7 @@ from tannery.errors import TanneryError
 from tannery.model import Array
 from tannery.tiles.level.model import Cell
 from tannery.tiles.views import turned
-from tannery.tiles.vox.objects import Block
+from tannery.tiles.vox.objects import Block, bounds
 
 MAX_SIDE = 64
 MAX_TRILES = 5_000  # different ones
@@ -22,8 +22,6 @@ MAX_TRIXELS = 1 << 29  # full or empty, in all cells
 
 @dataclass(frozen=True, eq=False)
 class Slices:
-    """The lowest cell on each axis is 0."""
-
     triles: dict[Cell, Array]  # (side, side, side) each, by the first cell that has it
     placed: dict[Cell, tuple[Cell, int]]  # the trile in each cell, and its turns
     corner: Array  # (3,) where cell (0, 0, 0) starts in the world, in voxels
@@ -40,7 +38,9 @@ def sliced(blocks: Sequence[Block], palette: Array, side: int) -> Slices:
             if len(filled) > limit:
                 cause = f"it fills more cells of {side} trixels than the limit of {limit:,}"
                 raise TanneryError(cause, fix="Choose a larger side, or slice a part of it.")
-    first = np.min(list(filled), axis=0)
+    # Counted from the boxes, so that a new trile in an empty part of one renames no other.
+    first = (bounds(blocks)[0] - anchor) // side
+    first[1] = min(y for _, y, _ in filled)
     x0, y0, z0 = first.tolist()
     same_color = _first_rows(palette)
     slices = Slices({}, {}, anchor + first * side)

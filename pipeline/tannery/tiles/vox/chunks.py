@@ -22,7 +22,7 @@ _MAX_TEXT_BYTES = 1024
 
 @dataclass
 class _Budget:
-    values: int = MAX_VALUES
+    values: int
 
 
 @dataclass
@@ -87,7 +87,7 @@ def read_chunks(path: Path) -> Chunks:
     # Some exporters leave the size of MAIN's children at 0.
     data = data[:end] if end > at else data
     chunks: Chunks = defaultdict(list)
-    budget = _Budget()
+    budget = _Budget(MAX_VALUES)
     for _ in range(MAX_CHUNKS + 1):
         if at == len(data):
             return chunks

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,9 +10,12 @@ import numpy as np
 from tannery.errors import TanneryError, suggest
 from tannery.model import Array
 from tannery.project.paths import fold
+from tannery.tiles.meshing.limits import check_shape
 from tannery.tiles.vox.scene import VoxScene
 
-MAX_JOINED_CELLS = 256**3
+# Settling overlaps takes time for each pair of boxes that meet, and for each cell that they share.
+MAX_MEETINGS = 200_000
+MAX_SHARED_CELLS = 1 << 31
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,24 +87,40 @@ def _layers_called(scene: VoxScene, word: str) -> list[int]:
     raise TanneryError(f"there is no layer '{word}'", scene.path, fix=suggest(word, names))
 
 
-def without_overlaps(objects: dict[int, Block]) -> dict[int, Block]:
-    """A cell that several fill goes to the last of them. Those that lose nothing stay the same objects."""
+def without_overlaps(scene: VoxScene, objects: dict[int, Block]) -> dict[int, Block]:
+    """A cell that several fill goes to the last of them, so that an object may be left with none."""
     blocks = list(objects.values())
-    lows, highs = np.array([block.low for block in blocks]), np.array([block.high for block in blocks])
-    settled = {}
-    for row, (index, block) in enumerate(objects.items()):
-        starts, ends = np.maximum(lows[row + 1 :], lows[row]), np.minimum(highs[row + 1 :], highs[row])
-        kept = block
-        for other in np.flatnonzero((starts < ends).all(axis=1)):
-            box = starts[other], ends[other]
-            if (lost := np.logical_and(kept.within(*box), blocks[row + 1 + other].within(*box))).any():
-                kept = replace(block, cells=block.cells.copy()) if kept is block else kept
+    settled = dict(objects)
+    indices = list(objects)
+    for row, others in _meetings(scene, blocks).items():
+        kept = blocks[row]
+        for other in (blocks[other] for other in others):
+            box = np.maximum(kept.low, other.low), np.minimum(kept.high, other.high)
+            if (lost := np.logical_and(kept.within(*box), other.within(*box))).any():
+                # Copies of a model share its cells.
+                kept = replace(kept, cells=kept.cells.copy()) if kept is blocks[row] else kept
                 kept.within(*box)[lost] = 0
-                if not kept.cells.any():
-                    break
-        else:
-            settled[index] = kept
-    return settled
+        settled[indices[row]] = kept
+    return {index: block for index, block in settled.items() if block is objects[index] or block.cells.any()}
+
+
+def _meetings(scene: VoxScene, blocks: list[Block]) -> dict[int, Array]:
+    """For each block whose box meets later ones, those."""
+    lows, highs = (
+        np.array(corners).T.copy() for corners in zip(*((b.low, b.high) for b in blocks), strict=True)
+    )
+    meetings, pairs, cells = {}, 0, 0
+    for row in range(len(blocks)):
+        ends = np.minimum(highs[:, row + 1 :], highs[:, row, None])
+        shared = ends - np.maximum(lows[:, row + 1 :], lows[:, row, None])
+        if len(others := np.flatnonzero((shared > 0).all(axis=0))):
+            meetings[row] = others + row + 1
+            pairs, cells = pairs + len(others), cells + int(shared[:, others].prod(axis=0).sum())
+        if pairs > MAX_MEETINGS or cells > MAX_SHARED_CELLS:
+            limit = f"{MAX_MEETINGS:,} pairs or {MAX_SHARED_CELLS:,} cells"
+            fix = "Merge the objects, or fit their boxes to their voxels."
+            raise TanneryError(f"its objects' boxes overlap in more than {limit}", scene.path, fix=fix)
+    return meetings
 
 
 def bounds(blocks: Collection[Block]) -> tuple[Array, Array]:
@@ -116,12 +134,11 @@ def joined(scene: VoxScene, blocks: Sequence[Block]) -> Block:
     blocks = [block.trimmed() for block in blocks]
     low, high = bounds(blocks)
     size = (high - low).tolist()
-    if math.prod(size) > MAX_JOINED_CELLS:
-        cause = (
-            f"merged, it would be {size[0]} x {size[2]} x {size[1]},"
-            f" which is over the limit of {MAX_JOINED_CELLS:,} cells"
-        )
-        raise TanneryError(cause, scene.path, fix="Keep its objects apart, or slice it into triles.")
+    try:
+        check_shape(size)
+    except TanneryError as error:
+        fix = "Keep its objects apart, or slice it into triles."
+        raise TanneryError(f"merged, {error.cause}", scene.path, fix=fix) from None
     whole = Block(np.zeros(size, np.uint8), low)
     for block in blocks:
         np.copyto(whole.within(block.low, block.high), block.cells, where=block.cells > 0)

@@ -11,14 +11,17 @@ import numpy as np
 from tannery.errors import TanneryError
 from tannery.model import Array, Asset, Piece
 from tannery.model.asset import UniqueNames
+from tannery.project import paths
 from tannery.project.files import digest
 from tannery.project.tracking import Track, untracked
 from tannery.tiles.art import piece_of
+from tannery.tiles.meshing.limits import check_triangles
 from tannery.tiles.vox.objects import Block, bounds, joined, oriented, shown_objects, without_overlaps
 from tannery.tiles.vox.scene import VoxScene
 from tannery.tiles.voxels import VOXEL_SIZE, Voxels
 
 Pivot = Literal["scene", "floor", "center"]
+_MAX_NAME_BYTES = 100
 _MIRRORS = [np.diag(signs) for signs in ((-1, 1, 1), (1, 1, -1), (1, -1, 1))]
 
 
@@ -33,27 +36,16 @@ def scene_asset(
     pivot: Pivot = "scene",
     track: Track = untracked,
 ) -> Asset:
-    """Of `objects`, or else of what MagicaVoxel shows. Its root is at the origin, and is called `name`."""
-    objects = objects or without_overlaps(shown_objects(scene))
+    """Of `objects`, or else of what MagicaVoxel shows. Its one root is at the origin, and unturned."""
+    objects = objects or without_overlaps(scene, shown_objects(scene))
     origin = _origin(list(objects.values()), pivot)
-    made: dict[object, Piece] = {}
-
-    def meshed(label: str, block: Block) -> Piece:
-        """Copies of a model share a mesh and its texture."""
-        cells, corner = np.ascontiguousarray(block.cells), tuple((0.0 - block.low).tolist())
-        key = (cells.shape, corner, digest(cells.tobytes()))
-        if key not in made:
-            try:
-                voxels = Voxels(cells, scene.palette, voxel_size, corner)
-                made[key] = piece_of(label, voxels, watertight=watertight)
-            except TanneryError as error:
-                raise TanneryError(error.cause, scene.path, f"object '{label}'", error.fix) from None
-        return made[key]
-
-    if merge or len(objects) == 1:
+    mesher = _Mesher(scene, voxel_size, watertight)
+    held = [node for node in scene.nodes if node.model is not None]
+    if merge or len(held) == 1:
         whole = joined(scene, list(objects.values()))
-        return Asset(name, (meshed(name, replace(whole, low=whole.low - origin)),))
-
+        piece = mesher.piece(name, replace(whole, low=whole.low - origin))
+        own = "" if merge else _printable(held[0].name)
+        return Asset(name, (replace(piece, name=own or name),))
     names = _names(scene, name, objects)
     frames = {0: (np.eye(3, dtype=np.int64), origin)}
     pieces = [Piece(name)]
@@ -65,13 +57,51 @@ def scene_asset(
         if block := objects.get(index):
             # Materials and textures of many assets meet in one scene and one folder.
             label = own if own.startswith(f"{name}_") else f"{name}_{own}"
-            piece = meshed(label, oriented(replace(block, low=block.low - position), axes.T))
+            piece = mesher.piece(label, oriented(replace(block, low=block.low - position), axes.T))
         parent_axes, parent_position = frames[node.parent]
         transform = np.eye(4)
         transform[:3, :3] = parent_axes.T @ axes
         transform[:3, 3] = parent_axes.T @ (position - parent_position) * voxel_size
         pieces.append(replace(piece, name=own, parent=names[node.parent], transform=transform))
     return Asset(name, tuple(pieces))
+
+
+class _Mesher:
+    """Copies of a model share a material and its texture."""
+
+    def __init__(self, scene: VoxScene, voxel_size: float, watertight: bool) -> None:
+        self._scene, self._voxel_size, self._watertight = scene, voxel_size, watertight
+        self._made: dict[object, Piece] = {}
+        self._labels = UniqueNames()
+        self._triangles = 0
+
+    def piece(self, label: str, block: Block) -> Piece:
+        cells, pivot = np.ascontiguousarray(block.cells), tuple((0.0 - block.low).tolist())
+        key = (cells.shape, pivot, digest(cells.tobytes()))
+        try:
+            if key not in self._made:
+                voxels = Voxels(cells, self._scene.palette, self._voxel_size, pivot)
+                self._made[key] = piece_of(self._free(label), voxels, watertight=self._watertight)
+            piece = self._made[key]
+            self._triangles += piece.mesh.triangle_count if piece.mesh else 0
+            check_triangles(self._triangles)
+        except TanneryError as error:
+            raise TanneryError(error.cause, self._scene.path, error.place, error.fix) from None
+        return piece
+
+    def _free(self, label: str) -> str:
+        """It names a texture's file, so it is short, and differs from the others by more than letter case."""
+        short = short_name(label)
+        return short + self._labels.take(paths.fold(short)).removeprefix(paths.fold(short))
+
+
+def short_name(name: str) -> str:
+    """For a file, with room left for numbers and an ending."""
+    return paths.file_name(name).encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+
+
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else "_" for letter in name)
 
 
 def _origin(blocks: list[Block], pivot: Pivot) -> Array:
@@ -103,8 +133,7 @@ def _names(scene: VoxScene, name: str, objects: Mapping[int, Block]) -> dict[int
     for index, node in enumerate(scene.nodes[1:], 1):
         kind = "group" if node.model is None else "object"
         counts[kind] += 1
-        given = "".join(letter if letter.isprintable() else "_" for letter in node.name)
-        own = unique.take(given or f"{name}_{kind}{counts[kind]}")
+        own = unique.take(_printable(node.name) or f"{name}_{kind}{counts[kind]}")
         if index in needed:
             names[index] = own
     return names
