@@ -16,7 +16,7 @@ from tannery.project.tracking import Track, untracked
 from tannery.tiles.kit import Art, Kit, image_files, read_art, read_art_or_stand_in
 from tannery.tiles.level import saving
 from tannery.tiles.level.model import Level
-from tannery.tiles.level.reading import LevelFile, parse_level, read_level_file
+from tannery.tiles.level.reading import LevelFile, read_level_file
 from tannery.tiles.level.remarks import Remarks
 from tannery.tiles.level.writing import level_text
 
@@ -185,13 +185,12 @@ class Draft:
         levels = {path: level_text(level, path, self._remarks).encode()} if is_due else {}
         try:
             for data in levels.values():
-                _require_readable(data, path)
+                saving.require_readable(data, path)
                 if not overwrite:
                     saving.require_ours(path, known, data)
             files = saving.asset_files(project, kit, unsaved)
             for asset in () if overwrite_assets else unsaved:
-                expected = self._on_disk[asset].digest if asset in self._on_disk else None
-                saving.require_ours(asset, expected, files[asset])
+                self._require_ours(asset, files[asset])
             earlier = {
                 art: Art(saving.holding_pixels(art.asset, files))
                 for asset in unsaved
@@ -218,20 +217,19 @@ class Draft:
             self._on_disk[path] = _OnDisk(digest(levels[path]), {})
         return written
 
+    def _require_ours(self, asset: Path, data: bytes) -> None:
+        known = self._on_disk.get(asset, _OnDisk(None, {}))
+        saving.require_ours(asset, known.digest, data)
+        for image, stamp in known.images.items():
+            if _stamp(image) not in (None, stamp):
+                raise saving.changed_on_disk(image)
+
     def _rewrite_steps(self, change: Callable[[Path, Art], Art]) -> None:
         kits = {id(step.kit): step.kit for step in (*self.done, *self.undone)}
         changed = cache(lambda key: {path: change(path, art) for path, art in kits[key].items()})
         self.done, self.undone = (
             [replace(step, kit=changed(id(step.kit))) for step in steps] for steps in (self.done, self.undone)
         )
-
-
-def _require_readable(data: bytes, path: Path) -> None:
-    try:
-        parse_level(data, path)
-    except TanneryError as error:
-        cause = f"the level would not open again, as {error.cause}"
-        raise TanneryError(cause, path, fix="Undo or correct that, and save again.") from error
 
 
 def _stamps(paths: Iterable[Path]) -> dict[Path, _Stamp]:

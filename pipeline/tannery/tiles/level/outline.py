@@ -48,6 +48,7 @@ class Outline:
     def __init__(self, text: str) -> None:
         self.spots: dict[Address, Spot] = {}
         self._text, self._line, self._counted = text, 1, 0
+        self._lines: dict[Address, int] = {}
         self._waiting: list[str] = []
         self._last, self._last_line = Spot(0), 0
         self._lengths: dict[Address, int] = {}
@@ -68,12 +69,9 @@ class Outline:
 
     def line(self, address: Address) -> int | None:
         """Of that value, or of the first one in it, or of the nearest one that holds it."""
-        for part in (address[:length] for length in range(len(address), 0, -1)):
-            within = (spot for other, spot in self.spots.items() if other[: len(part)] == part)
-            holder = self.spots.get(part[:-1]) if len(part) > 2 else None
-            if spot := self.spots.get(part) or next(within, None) or holder:
-                return spot.line
-        return None
+        while address and address not in self._lines:
+            address = address[:-1]
+        return self._lines.get(address)
 
     def _table(self, keys: tuple[str, ...], is_item: bool) -> Address:
         address: Address = ()
@@ -110,6 +108,8 @@ class Outline:
     def _mark(self, address: Address, at: int) -> None:
         spot = self.spots[address] = Spot(self._line_at(at), self._waiting)
         self._waiting = []
+        while address and address not in self._lines:
+            self._lines[address], address = spot.line, address[:-1]
         # A comment at the end of a line is about the first thing on it.
         if spot.line != self._last.line:
             self._last = spot

@@ -16,20 +16,35 @@ from tannery.errors import TanneryError
 from tannery.model import Asset, Image, Material
 from tannery.project import history
 from tannery.project.files import digest, file_digest
+from tannery.project.level_files import MAX_BYTES
 from tannery.project.project import Project
 from tannery.tiles.art import is_repainted
 from tannery.tiles.kit import Kit, image_files
+from tannery.tiles.level.reading import parse_level
 
 
 def require_ours(path: Path, expected: str | None, data: bytes) -> None:
     """`expected` is the digest of the file that may be replaced; for a new one it is None."""
-    if file_digest(path) not in (None, expected, digest(data)):
-        raise FileTaken(
-            "the file changed on disk since it was opened" if expected else "there is a file of this name",
-            path,
-            fix="Overwrite it, or save under another name.",
-            refusal="changed_on_disk" if expected else "file_taken",
-        )
+    if file_digest(path) in (None, expected, digest(data)):
+        return
+    if expected:
+        raise changed_on_disk(path)
+    raise FileTaken("there is a file of this name", path, fix="Choose another name.", refusal="file_taken")
+
+
+def changed_on_disk(path: Path) -> FileTaken:
+    fix = "Overwrite it, or open the level again."
+    return FileTaken("the file changed on disk since it was opened", path, fix=fix, refusal="changed_on_disk")
+
+
+def require_readable(data: bytes, path: Path) -> None:
+    try:
+        if len(data) > MAX_BYTES:
+            raise TanneryError(f"it has {len(data):,} bytes, over the limit of {MAX_BYTES:,}")
+        parse_level(data, path)
+    except TanneryError as error:
+        cause = f"the level would not open again, as {error.cause}"
+        raise TanneryError(cause, path, fix="Undo or correct that, and save again.") from error
 
 
 def asset_files(project: Project, kit: Kit, unsaved: Collection[Path]) -> dict[Path, bytes]:
@@ -58,13 +73,17 @@ def with_recovery(
     error: TanneryError, project: Project, levels: Mapping[Path, bytes], assets: Mapping[Path, Asset]
 ) -> TanneryError:
     """Keeps all the work where Restore finds it, and says so in the error."""
+
+    def keep(path: Path) -> Path:
+        if path in assets:
+            return store_recovery(project, path, assets[path])
+        # Its links start from the level's own folder, where Restore puts it.
+        return history.save_recovery(project, path, lambda _folder: levels[path])
+
     kept = []
-    for path, data in levels.items():
+    for path in (*levels, *assets):
         with contextlib.suppress(TanneryError):
-            kept.append(history.save_recovery(project, path, lambda _folder, data=data: data))  # type: ignore[misc]
-    for path, asset in assets.items():
-        with contextlib.suppress(TanneryError):
-            kept.append(store_recovery(project, path, asset))
+            kept.append(keep(path))
     is_whole = kept and len(kept) == len(levels) + len(assets)
     note = "Your work is kept for Restore." if is_whole else "Your work is only in this window."
     return TanneryError(
