@@ -48,7 +48,7 @@ class Playtest:
         self._turn_steps = 0
         self._inside: list[str] = []
         self._volumes: tuple[object, Array] = None, np.zeros((0, 2, 3))
-        self._veils = self._volumes
+        self._veils: tuple[object, Array] = self._volumes
         self._falls = 0
         self.respawn()
         self.runner = Runner(level.scripts, self)

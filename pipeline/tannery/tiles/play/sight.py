@@ -130,7 +130,7 @@ class Sight:
         if place not in self._patches:
             across, up = place
             bare, patches = [Rectangle(across - 0.5, across + 0.5, up, up + 1)], []
-            for block in self._row(place):
+            for block in self._nearest_first(place):
                 outline = block.outline
                 patches += [Patch(part.within(outline), block) for part in bare if part.meets(outline)]
                 if not (bare := [rest for part in bare for rest in part.without(outline)]):
@@ -139,17 +139,16 @@ class Sight:
         return self._patches[place]
 
     def _row(self, place: tuple[int, int]) -> list[Block]:
-        """All that reach into a cell of the picture, the nearest first."""
         if place not in self._rows:
-            boxes, collisions = self._layer(place[1])
-            inside = (boxes[:, 0, 0] < place[0] + 0.5) & (boxes[:, 1, 0] > place[0] - 0.5)
-            self._rows[place] = [
-                Block(Rectangle(low[0], high[0], low[1], high[1]), low[2], high[2], collision)
-                for (low, high), collision in zip(
-                    boxes[inside].tolist(), collisions[inside].tolist(), strict=True
-                )
-            ]
+            self._rows[place] = list(self._nearest_first(place))
         return self._rows[place]
+
+    def _nearest_first(self, place: tuple[int, int]) -> Iterator[Block]:
+        """All that reach into a cell of the picture."""
+        boxes, collisions = self._layer(place[1])
+        for row in np.flatnonzero((boxes[:, 0, 0] < place[0] + 0.5) & (boxes[:, 1, 0] > place[0] - 0.5)):
+            (left, bottom, back), (right, top, front) = boxes[row].tolist()
+            yield Block(Rectangle(left, right, bottom, top), back, front, str(collisions[row]))
 
     def _layer(self, up: int) -> tuple[Array, Array]:
         if up not in self._layers:

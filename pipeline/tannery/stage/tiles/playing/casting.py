@@ -42,6 +42,8 @@ class Casting:
         world, chosen = self._window.world, self.chosen
         names = {one.source: one.name for one in (*world.selection, *world.actors) if one.skeleton}
         names |= {path: name_of(path) for path in self._files if path not in names}
+        if [*names, None] == self._listed:
+            return
         self._listed = [*names, None]
         self._choices.clear()
         self._choices.addItems([*names.values(), stand_in.NAME])
@@ -65,7 +67,6 @@ class Casting:
 
     def prepare(self, then: Callable[[Role], object]) -> None:
         """Someone on stage plays as they look now, and a file as it is now."""
-        self.cancel()
         world, path = self._window.world, self.chosen
         twin = next((one for one in world.actors if one.source == path), None)
         member = twin and Member(twin.costume, twin.form, twin.clips)

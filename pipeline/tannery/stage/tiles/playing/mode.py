@@ -41,7 +41,7 @@ class PlayMode(Mode):
         self._keys = Keys(self._viewport, page)
         self._ticked_at = 0.0
         self._captions: list[tuple[str, float, float]] = []
-        self._told = 0  # of the scripts' problems
+        self._has_warned = False
         self.timer = QTimer(page)
         self.timer.setTimerType(Qt.TimerType.PreciseTimer)
         self.timer.setInterval(_TICK_MS)
@@ -59,13 +59,16 @@ class PlayMode(Mode):
         return self.showing.game if self.showing else None
 
     def begin(self) -> None:
+        self._window.changed.connect(self._follow_cast)
         self.start()
 
     def end(self) -> None:
+        self._window.changed.disconnect(self._follow_cast)
         self.stop()
 
     def start(self) -> None:
         """As soon as the player is ready."""
+        self.stop()
         self.casting.refresh()
         self.casting.prepare(self._play_as)
 
@@ -85,8 +88,8 @@ class PlayMode(Mode):
             self._viewport.update()
         self.controls.show_game(showing.game)
         problems = showing.game.runner.problems
-        if problems and not self._told:
-            self._told = len(problems)
+        if problems and not self._has_warned:
+            self._has_warned = True
             notify("warning", f"A script has a problem, and the Play tab lists any others. {problems[0]}")
 
     def press(self, at: Pointer) -> bool:
@@ -109,7 +112,7 @@ class PlayMode(Mode):
         bench, is_fitted = self.bench, self.controls.fitted.isChecked()
         if not self.showing:
             self._keys.listen(True)
-            self._told = 0
+            self._has_warned = False
         self._put_back()
         self._role = role
         try:
@@ -143,6 +146,14 @@ class PlayMode(Mode):
     def _choose(self) -> None:
         self.casting.remember()
         self.start()
+
+    def _follow_cast(self) -> None:
+        """A character that is opened or selected meanwhile takes over."""
+        with reporting():
+            before = self.casting.chosen
+            self.casting.refresh()
+            if self.showing and self.casting.chosen != before:
+                self.start()
 
     def _browse(self) -> None:
         if self.casting.browse():

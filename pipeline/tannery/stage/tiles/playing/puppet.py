@@ -27,7 +27,6 @@ _HOP, _HOP_LENGTH = 0.05, 0.5  # of its height
 class Role:
     actor: Actor
     cycles: Cycles | None  # None for what has no two legs, which hops along
-    box: Array  # (2, 3) at rest
 
     @staticmethod
     def of(actor: Actor) -> Role:
@@ -36,7 +35,7 @@ class Role:
             cycles = cycles_of(actor) if actor.skeleton else None
         except TanneryError:
             cycles = None
-        return Role(actor, cycles, actor.box)
+        return Role(actor, cycles)
 
 
 class Puppet:
@@ -44,49 +43,42 @@ class Puppet:
 
     def __init__(self, role: Role, cell_size: float, is_fitted: bool) -> None:
         self.actor = actor = role.actor
-        own_height = max(float(np.ptp(role.box[:, 1])), 0.01)
+        self._placement: Array = np.eye(4)
+        self._place: Array = np.zeros(3)
+        self._arrivals, self._walked = 0, 0.0
+        actor.pose(None)
+        actor.position, actor.heading, actor.mount = np.zeros(3), _PROFILE, lambda: self._placement
+        self._strider = Strider(actor, role.cycles) if role.cycles else None
+        if self._strider:
+            self._strider.put(actor.position, _PROFILE, 1.0)  # long enough to take up its stance
+        box = actor.posed().box
+        own_height = max(float(np.ptp(box[:, 1])), 0.01)
         self._scale = FITTED_HEIGHT * cell_size / own_height if is_fitted else 1.0
         self.height = own_height * self._scale
         self.width = min(_SLIMNESS * self.height, _WIDEST * cell_size)
-        self._feet = np.array([0, role.box[0, 1], 0]) if role.cycles else _middle_of_floor(role.box)
-        self._placement: Array = np.eye(4)
-        self._last: tuple[int, Array] | None = None
-        self._walked = 0.0
-        actor.pose(None)
-        actor.position, actor.heading, actor.mount = np.zeros(3), _PROFILE, lambda: self._placement
-        self._strider = role.cycles and Strider(actor, role.cycles)
+        self._feet = np.array([box[:, 0].mean(), box[0, 1], box[:, 2].mean()])
 
     def follow(self, game: Playtest, seconds: float) -> bool:
         """`seconds` are the game's own. Gives whether it looks any different."""
         actor, place, before = self.actor, game.position * game.level.cell_size, self._placement
-        has_walked = self._last and self._last[0] == game.arrivals
-        across, up, _ = view_axes(game.view) @ (
-            place - self._last[1] if self._last and has_walked else 0 * place
-        )
-        self._last = game.arrivals, place
-        most = _SWING_RATE * seconds
+        across, up, _ = view_axes(game.view) @ (place - self._place) * (game.arrivals == self._arrivals)
+        self._place, self._arrivals = place, game.arrivals
+        most, has_posed = _SWING_RATE * seconds, False
         heading = actor.heading + min(max(game.facing * _PROFILE - actor.heading, -most), most)
-        is_striding = bool(self._strider and seconds and (across or up or not self._strider.is_still))
-        if self._strider:
-            step = min(abs(across) / self._scale, _FASTEST_GAIT * seconds)
-            if is_striding or heading != actor.heading:
+        if (strider := self._strider) and seconds:
+            if has_posed := bool(across or up or heading != actor.heading or not strider.is_still):
+                step = min(abs(across) / self._scale, _FASTEST_GAIT * seconds)
                 moved = actor.position + np.array([step, up / self._scale, 0])
-                self._strider.put(moved, heading, seconds, game.is_grounded)
-        else:
+                strider.put(moved, heading, seconds, game.is_grounded)
+        elif seconds:
             actor.heading = heading
-            if seconds:
-                self._walked = self._walked + abs(across) if across and game.is_grounded else 0.0
-            hop = abs(math.sin(math.pi * self._walked / (_HOP_LENGTH * self.height)))
-            place = place + np.array([0, _HOP * self.height * hop, 0])
-        self._placement = self._matrix(place, game.angle * math.pi / 2 + heading)
-        return is_striding or not np.array_equal(before, self._placement)
+            self._walked = self._walked + abs(across) if across and game.is_grounded else 0.0
+        hop = _HOP * self.height * abs(math.sin(math.pi * self._walked / (_HOP_LENGTH * self.height)))
+        self._placement = self._matrix(place + np.array([0, hop, 0]), game.angle * math.pi / 2 + heading)
+        return has_posed or not np.array_equal(before, self._placement)
 
     def _matrix(self, place: Array, heading: float) -> Array:
         cos, sin, matrix = math.cos(heading), math.sin(heading), np.eye(4)
         matrix[:3, :3] = self._scale * np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
         matrix[:3, 3] = place - matrix[:3, :3] @ self._feet
         return matrix
-
-
-def _middle_of_floor(box: Array) -> Array:
-    return np.array([box[:, 0].mean(), box[0, 1], box[:, 2].mean()])

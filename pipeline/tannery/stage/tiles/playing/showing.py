@@ -30,6 +30,7 @@ class Showing:
         self.game = Playtest(level, kit, height=self.puppet.height, width=self.puppet.width)
         self._before = copy.deepcopy(vars(view.camera)), scenery.hour, scenery.shows_invisible
         self._lag, self._place, self._arrivals = np.zeros(2), self.game.position, 0
+        self._hour = scenery.hour
         view.only, scenery.shows_invisible = [self.puppet.actor], False
         look(view.camera, self.game.angle)
         shown = max(_CELLS_SHOWN * level.cell_size, _HEIGHTS_SHOWN * self.puppet.height)
@@ -39,9 +40,11 @@ class Showing:
     def advance(self, seconds: float, controls: Controls) -> bool:
         """Whether the picture has changed."""
         game, scenery, began = self.game, self._scenery, self.game.time
+        if scenery.hour != self._hour:
+            game.hour = scenery.hour  # the slider has been moved
         game.advance(seconds, controls)
         # Once the game is over, the player still comes to rest.
-        passed = seconds if game.is_finished else game.time - began
+        passed = seconds if game.is_finished and game.is_grounded else game.time - began
         has_changed = self.puppet.follow(game, passed) | self._aim(passed)
         if game.level is not self._shown:
             self._shown, has_changed = game.level, True
@@ -49,6 +52,7 @@ class Showing:
         silhouetted = self.puppet.actor if game.is_hidden else None
         if (scenery.hour, scenery.silhouetted) != (game.hour, silhouetted):
             scenery.hour, scenery.silhouetted, has_changed = game.hour, silhouetted, True
+        self._hour = game.hour
         return has_changed
 
     def close(self, level: Level, kit: Kit) -> None:
@@ -71,8 +75,7 @@ class Showing:
         most = _MOST_LAG * pixel * np.array(camera.size)
         if math.hypot(*self._lag) > _SETTLED * pixel:
             self._lag = np.clip(self._lag * np.exp(-seconds / _SLOWNESS), -most, most)
-        distance = camera.distance
         look(camera, game.angle)
         aside = camera.axes[0] * self._lag[0] + [0, self._lag[1] + self.puppet.height, 0]
-        camera.target, camera.distance = self._place * size + aside, distance
+        camera.target = self._place * size + aside
         return camera.azimuth != before[1] or not np.array_equal(camera.target, before[0])
