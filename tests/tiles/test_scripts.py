@@ -10,17 +10,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tannery.errors import TanneryError
-from tannery.tiles.level.model import ArtObject, Clause, Level, Script, Start, Volume
+from tannery.tiles.level.model import ArtObject, Clause, Level, Script, Start, Trile, Volume
+from tannery.tiles.level.reading import read_level
 from tannery.tiles.play import Controls, Playtest
 from tannery.tiles.scripts import ViewName, action, editing, registry
-from tannery.tiles.scripts.checking import problems
+from tannery.tiles.scripts.checking import problems_in
 from tannery.tiles.scripts.hints import hints_for
 from tannery.tiles.scripts.parameters import Subject
 from tannery.tiles.scripts.running import MOST_STARTS, Runner
 from tannery.tiles.views import VIEW_NAMES
-from tile_kits import NOWHERE, kit_triles, level_of, small_kit
+from tile_kits import NOWHERE, kit_triles, level_of, small_kit, write_level
 
-PATH = Path("Cave.level.toml")
+MANUAL = (Path(__file__).parents[2] / "docs" / "scripts.md").read_text("utf-8")
 LEVEL = Level(
     kit=kit_triles(),
     art=(ArtObject("Gate", NOWHERE / "post.gamex.glb"),),
@@ -42,6 +43,10 @@ def script(name, when, *actions, only_if=(), **flags):
 
 def say(text):
     return c("say", text=text)
+
+
+def problems(level):
+    return [each.as_error() for each in problems_in(level, registry.available())]
 
 
 class Recorder:
@@ -280,8 +285,8 @@ class TestChecking:
         ],
     )
     def test_a_problem_has_its_place_and_its_fix(self, clause, told):
-        (error,) = problems(replace(LEVEL, scripts=(script("a", "level.start", say("x"), clause),)), PATH)
-        assert str(error).startswith("Cave.level.toml: script 'a', do 2: ") and told in str(error)
+        (error,) = problems(replace(LEVEL, scripts=(script("a", "level.start", say("x"), clause),)))
+        assert str(error).startswith("script 'a', do 2: ") and told in str(error)
 
     def test_hints(self):
         idle = script("idle", [], only_if=[c("is_variable", variable="coin")])
@@ -295,7 +300,7 @@ class TestChecking:
             ("action", -1, None),
             ("condition", 0, "Did you mean 'coins'?"),
         ]
-        assert found[1:] == [[], []] and not problems(level, PATH)
+        assert found[1:] == [[], []] and not problems(level)
 
     def test_a_rename_changes_only_what_names_the_thing(self):
         actions = say("Door"), c("show_art", art="Door"), c("teleport", volume="Sky"), c("zap", volume="Door")
@@ -305,7 +310,7 @@ class TestChecking:
         )
 
     def test_the_manual_has_every_clause_and_setting(self):
-        rows = (Path(__file__).parents[2] / "docs" / "scripts.md").read_text("utf-8").splitlines()
+        rows = MANUAL.splitlines()
         assert get_args(ViewName) == VIEW_NAMES
         for entries in registry.available().values():
             for name, entry in entries.items():
@@ -359,7 +364,7 @@ class TestAStudiosOwn:
             script("b", [c("bell", where="Door")], say("dong"), only_if=[c("is_even", number=2)]),
             script("c", "bell", say("never"), only_if=[c("is_even", number=0, not_=True)]),
         )
-        assert not problems(game.level, PATH)
+        assert not problems(game.level)
         assert game.said("level.start") == ["ours", "dong", "dong"]
         assert "ZeroDivisionError in bells.py:10" in str(*game.runner.problems)
         renamed = editing.with_references_renamed(game.level, Subject.VOLUME, "Door", "Exit")
@@ -377,10 +382,25 @@ class TestAStudiosOwn:
             ({"upper": STUDIO.replace("def ring", "def Ring")}, "only small letters"),
         ],
     )
-    def test_a_faulty_module_is_a_problem_of_levels_with_scripts(self, install, modules, told):
+    def test_a_faulty_module_is_refused(self, install, modules, told):
         install(**modules)
-        assert told in str(*problems(replace(LEVEL, scripts=(Script("a"),)), PATH))
-        assert not problems(LEVEL, PATH)
+        with pytest.raises(TanneryError, match=told):
+            registry.available()
+
+    def test_the_manuals_examples_are_checked_and_run(self, install, tmp_path, cli):
+        level, code = (MANUAL.split(f"```{kind}")[1].split("```")[0] for kind in ("toml", "python"))
+        volumes = tuple(Volume(name, (0, 0, 0), (0.4, 1, 0.4)) for name in ("Lever", "Gap"))
+        path = write_level(tmp_path / "A.level.toml", Level(kit={"plank": Trile(None)}, volumes=volumes))
+        ring = 'do = [{ action = "ring", volume = "Gap" },'
+        path.write_text(path.read_text() + level.replace("do = [", ring))
+        assert "no action 'ring'" in cli("check", path, code=1).output
+        install(manual=code)
+        cli("check", path)
+        game = Playtest(read_level(path), {})
+        game.runner.variables["coins"] = 3
+        game.runner.fire("player.use", volume="Lever")
+        game.runner.advance(3)
+        assert game.message == "You paid 3 coins." and list(game.level.triles) == [(0, 0, 0)]
 
     def test_a_decorator_needs_its_label(self):
         with pytest.raises(TanneryError, match="has no label"):

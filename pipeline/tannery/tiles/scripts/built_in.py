@@ -24,7 +24,7 @@ from tannery.tiles.scripts.registry import action, condition, trigger
 from tannery.tiles.scripts.running import VARIABLE_CHANGE, Run
 from tannery.tiles.views import VIEW_NAMES
 
-MOST_FILLED = 512
+MOST_FILLED = 4096
 Hour = Annotated[float, Between(0, 24)]
 Seconds = Annotated[float, Between(0, 3600)]
 Comparison = Literal["is", "is not", "less than", "at most", "at least", "more than"]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from tannery.errors import TanneryError, closest, suggest
 from tannery.tiles.level.model import Clause, Level, Script
@@ -14,7 +13,6 @@ from tannery.tiles.scripts.registry import (
     ROLES,
     Registry,
     Role,
-    available,
     clauses_of,
     entry_of,
 )
@@ -30,19 +28,9 @@ class Problem:
     cause: str
     fix: str | None
 
-    def as_error(self, path: Path | None = None) -> TanneryError:
+    def as_error(self) -> TanneryError:
         place = f"script '{self.script}', {ROLES[self.role]} {self.index + 1}"
-        return TanneryError(self.cause, path, place, self.fix)
-
-
-def problems(level: Level, path: Path) -> list[TanneryError]:
-    if not level.scripts:
-        return []
-    try:
-        registry = available()
-    except TanneryError as error:
-        return [TanneryError(error.cause, path, fix=error.fix)]
-    return [problem.as_error(path) for problem in problems_in(level, registry)]
+        return TanneryError(self.cause, place=place, fix=self.fix)
 
 
 def problems_in(level: Level, registry: Registry) -> list[Problem]:

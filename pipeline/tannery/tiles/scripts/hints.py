@@ -15,7 +15,8 @@ from tannery.tiles.scripts.registry import Registry
 def hints_for(script: Script, level: Level, registry: Registry) -> Iterator[Problem]:
     """One about a whole list has the index -1."""
     actions = [clause for _, role, _, clause in every_clause(level.scripts) if role == "action"]
-    starters = (each for each in actions if each.name.casefold() != "enable_script")
+    others = (each for other in level.scripts if other.name != script.name for each in other.actions)
+    starters = (each for each in others if each.name.casefold() != "enable_script")
     if not script.triggers and not any(
         script.name in named_by(registry, "action", each, Subject.SCRIPT).values() for each in starters
     ):

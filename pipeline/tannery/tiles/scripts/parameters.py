@@ -46,7 +46,7 @@ class Parameter(Setting):
         if value == "" and self.subject not in (None, Subject.VALUE):
             raise self._refusal(value)
         if self.kind == "text" and self.subject is None and isinstance(value, str):
-            super().checked("".join(value.splitlines()))  # a message may have several lines
+            super().checked("".join(value.split()))  # a message may have several lines
             return value
         return super().checked(value)
 

@@ -48,12 +48,12 @@ class Card(QWidget):
         self._negation.clicked.connect(guarded(lambda: self.put({NOT: self._negation.isChecked() or None})))
         self.pick = parts.tool("Pick", "eyedropper", "Click it in the picture", lambda: owner.pick_for(self))
         self.pick.setCheckable(True)
-        more = menu_tool("More", "dots_vertical", "Move, clone or remove it")
+        more = menu_tool(menu := QMenu(self), "More", "dots_vertical", "Move, clone or remove it")
         self._up = widgets.action(self, "Move Up", partial(owner.shift, role, index, -1), "arrow_up")
         self._down = widgets.action(self, "Move Down", partial(owner.shift, role, index, 1), "arrow_down")
         clone = widgets.action(self, "Clone", partial(self._repeat, "Clone", 2), "content_copy")
         remove = widgets.action(self, "Remove", partial(self._repeat, "Remove", 0), "delete_outline")
-        more.menu().addActions([self._up, self._down, clone, remove])
+        menu.addActions([self._up, self._down, clone, remove])
         column.addLayout(head := parts.row(title, self._negation, self.pick, more))
         head.setStretch(0, 1)
         column.addLayout(form := parts.form())
@@ -112,7 +112,8 @@ class Card(QWidget):
         merged = {**self.clause.arguments, **changes}
         arguments = {key: value for key, value in merged.items() if value is not None}
         clause = replace(self.clause, arguments=arguments)
-        self._owner.splice(f"Edit {self.role.title()}", self.role, self.index, [clause])
+        if repr(clause) != repr(self.clause):  # to which 1 is not True
+            self._owner.splice(f"Edit {self.role.title()}", self.role, self.index, [clause])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter = QPainter(self)
@@ -169,11 +170,9 @@ def shrinking(label: QLabel) -> QLabel:
     return label
 
 
-def menu_tool(text: str, icon: str, tooltip: str, named: bool = False) -> QToolButton:
-    button = parts.tool(text, icon, tooltip, lambda: None, named)
-    button.setMenu(QMenu(button))
-    button.menu().setToolTipsVisible(True)
-    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    button.setStyleSheet("QToolButton::menu-indicator { image: none }")
-    button.menu().aboutToShow.connect(lambda: parts.finish_typing(button.window()))
+def menu_tool(menu: QMenu, text: str, icon: str, tooltip: str, named: bool = False) -> QToolButton:
+    """The menu has no event loop of its own, since an entry may remove the button."""
+    button = parts.tool(
+        text, icon, tooltip, lambda: menu.popup(button.mapToGlobal(button.rect().bottomLeft())), named
+    )
     return button

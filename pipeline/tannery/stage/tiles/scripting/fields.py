@@ -81,6 +81,7 @@ class VariableField(MenuField):
         super().__init__(parameter, offered, "")
         self.line = QLineEdit()
         self.box.setLineEdit(self.line)
+        self.box.setCompleter(None)  # type: ignore[arg-type, unused-ignore]
         self.box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.line.setPlaceholderText("Type a name" if parameter.required else blank)
         self.line.editingFinished.connect(guarded(lambda: self._give(self.line.text().strip() or None)))
@@ -92,6 +93,8 @@ def field_for(parameter: Parameter, role: Role, names: Names) -> Field:
     if subject is Subject.VALUE:
         return ValueField(parameter)
     if subject:
+        if subject in (Subject.VOLUME, Subject.ART) and parameter.required and not names(subject):
+            blank = "(add one under Objects)"
         kind = VariableField if subject is Subject.VARIABLE else MenuField
         return kind(parameter, lambda: names(subject), blank)
     if parameter.choices:

@@ -99,6 +99,7 @@ class ScriptsMode(Mode):
         parts.finish_typing(self.page)
         self._is_current = False
         self._set_picking(None)
+        self._clear()
 
     def names(self, subject: Subject) -> Sequence[str]:
         return self._names[subject]
@@ -145,7 +146,7 @@ class ScriptsMode(Mode):
 
     def paint(self, painter: QPainter) -> None:
         mentioned = editing.mentions(self.script, self._registry) if self.script else set()
-        cards = [card for section in self.sections.values() for card in section.cards if self.script]
+        cards = [card for section in self.sections.values() for card in section.cards]
         pointing.paint(painter, self.bench, mentioned, [card.cell for card in cards if card.cell])
 
     def _show(self) -> None:
@@ -170,6 +171,12 @@ class ScriptsMode(Mode):
             hints = list(hints_for(script, self.level, self._registry))
             for section in self.sections.values():
                 section.show_script(script, self._registry, own, hints)
+        else:
+            self._clear()
+
+    def _clear(self) -> None:
+        for section in self.sections.values():
+            section.clear()
 
     def _choose(self, row: int) -> None:
         parts.finish_typing(self.page)
@@ -178,7 +185,10 @@ class ScriptsMode(Mode):
             self._show()
 
     def _set_picking(self, card: Card | None) -> None:
-        self._picking, viewport = card, self.bench.window.viewport
+        viewport = self.bench.window.viewport
+        if card is not self._picking:
+            self.bench.window.show_hint("Click it in the picture, or press Esc." if card else self.hint)
+        self._picking = card
         for section in self.sections.values():
             for each in section.cards:
                 each.pick.setChecked(each is card)

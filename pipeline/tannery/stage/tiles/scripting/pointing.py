@@ -34,12 +34,11 @@ def things_at(bench: Bench, at: Pointer) -> dict[Subject | None, tuple[Value, ..
 def paint(
     painter: QPainter, bench: Bench, mentioned: Collection[tuple[Subject, Value]], cells: Iterable[Cell]
 ) -> None:
-    """Every volume, and in bold what is mentioned."""
     sketch = Sketch(painter, bench.window.view.camera, bench.draft.level.cell_size)
     for subject, things in _things(bench).items():
         for thing in things:
-            if (is_mentioned := (subject, thing.name) in mentioned) or subject is Subject.VOLUME:
-                markers.mark(sketch, thing, bench.draft, bold=is_mentioned)
+            if (subject, thing.name) in mentioned:
+                markers.mark(sketch, thing, bench.draft, bold=True)
     for cell in cells:
         sketch.box(corners_of(aiming.CELL + cell), _CELL_COLOR, bold=True)
 

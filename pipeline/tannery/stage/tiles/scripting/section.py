@@ -13,6 +13,7 @@ from tannery.tiles.scripts.checking import Problem
 from tannery.tiles.scripts.registry import ROLES, Entry, Registry, Role, clauses_of, entry_of
 from tannery.ui import theme, widgets
 from tannery.ui.automator import parts
+from tannery.ui.guarding import guarded
 
 _RULES: dict[Role, str] = {
     "trigger": "any of these happens",
@@ -28,9 +29,12 @@ class Section(QWidget):
         self._owner, self._add = owner, add
         self._entries: Mapping[str, Entry] = {}
         self._shown: object = None
-        self.adder = menu_tool("Add", "plus", f"Add a{'n' * (role == 'action')} {role}", named=True)
+        self._menu = QMenu(self)
+        self.adder = menu_tool(
+            self._menu, "Add", "plus", f"Add a{'n' * (role == 'action')} {role}", named=True
+        )
         self.adder.setAccessibleName(f"Add {role}")
-        self.adder.menu().aboutToShow.connect(self._fill_menu)
+        self._menu.aboutToShow.connect(guarded(self._fill_menu))
         self._rule, self.trouble = shrinking(widgets.label("", "muted")), Trouble()
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -66,7 +70,7 @@ class Section(QWidget):
         return [each for each in problems if (each.role, each.index) == (self.role, index)]
 
     def _fill_menu(self) -> None:
-        menu, groups = self.adder.menu(), dict[str, QMenu]()
+        menu, groups = self._menu, dict[str, QMenu]()
         menu.clear()
         for old in menu.findChildren(QMenu):
             old.deleteLater()
