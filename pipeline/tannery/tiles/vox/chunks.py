@@ -73,9 +73,10 @@ Chunks = defaultdict[str, list[Chunk]]
 
 def read_chunks(path: Path) -> Chunks:
     """By kind, in the file's order."""
-    data = memoryview(read_bytes(path, MAX_FILE_BYTES))
-    if data[:4] != b"VOX ":
-        is_pointer = data[:23] == b"version https://git-lfs"
+    content = read_bytes(path, MAX_FILE_BYTES)
+    data = memoryview(content)
+    if not content.startswith(b"VOX "):
+        is_pointer = content.startswith(b"version https://git-lfs")
         fix = "Fetch it with 'git lfs pull'." if is_pointer else "Save it from MagicaVoxel, as a .vox file."
         raise TanneryError("this is not a MagicaVoxel file", path, fix=fix)
     if (version := int.from_bytes(data[4:8], "little")) > NEWEST_VERSION:
