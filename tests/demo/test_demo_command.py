@@ -44,6 +44,7 @@ def test_the_demo_is_a_clean_project_that_keeps_edits_when_run_again(bpy, cli, t
     assert highest(build / "Emeka.glb", "Body")[1] > 1.15 * highest(build / "Hugo.glb", "Body")[1]
     assert highest(build / "Freya.glb", "Hoodie")[2] > 1.2 * highest(build / "Ada.glb", "Hoodie")[2]
     assert len(gltf(build / "merged" / "Ada.glb")["meshes"]) == 1
+    assert "EXT_mesh_gpu_instancing" in gltf(build / "levels" / "Islands.glb")["extensionsUsed"]
     assert walked(folder / "characters/Human_clips/Walk_To_Mark.gamex.glb") == pytest.approx(3.25, abs=1e-3)
     assert 3.4 < walked(build / "animated" / "Ada.glb") < 3.7  # on her longer legs
     assert_valid(*folder.rglob("*.glb"))

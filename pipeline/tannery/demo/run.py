@@ -18,10 +18,12 @@ from tannery.character.store import Store
 from tannery.character.workshop import Workshop
 from tannery.dcc_helpers.headless import run_in_blender
 from tannery.demo.actor import walk
+from tannery.demo.level import LEVEL, write_kit
 from tannery.errors import TanneryError
 from tannery.project.files import write_atomically
 from tannery.project.notifications import notify
 from tannery.project.project import Project, create_project
+from tannery.tiles.level.exporting import export_level
 from tannery.wolfskin import Library
 
 _CONTENT = Path(__file__).with_name("content")
@@ -47,6 +49,7 @@ def run_demo(folder: Path, render: bool, say: Callable[[str], object] = _tell) -
         run_in_blender("model_demo", folder, project=made)
         say("Baking the body's shapes into deformation maps...")
         _bake_maps(made)
+        write_kit(Project(made))
         _add_missing(made, folder)
     library, workshop = Library(project), Workshop(store=Store.of_user())
     builds = {}
@@ -59,6 +62,8 @@ def run_demo(folder: Path, render: bool, say: Callable[[str], object] = _tell) -
         say(f"Built {character.name}: {', '.join(piece.name for piece in character.pieces)}")
     say("Retargeting and adjusting a walk...")
     walker = _animate(library, workshop)
+    say("Exporting a level of triles...")
+    export_level(project, project.root / LEVEL, folder / "build" / "levels" / "Islands.glb")
     if render:
         say("Auditing a character...")
         write_report(project, audit(library, _first_dna(project)), folder / "build" / "audit.html")
