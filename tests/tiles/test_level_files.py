@@ -307,12 +307,13 @@ def test_errors_name_their_own_line(old, new, words):
     ("text", "words"),
     [
         ('version = 1\nrig = "Hero"\n[[clip]]', "not a level"),
+        ("\r\n", "empty"),
         ("glTF\2\0\0\0", "not a level"),
         ("a" + ".a" * 50_000 + " = 1", "nested too deeply"),
         ('volume = [{name = "A", low = [0, 0, 0], high = [1, 1, 1]}, {name = "B"}]', "'low' is missing"),
         ('[[script]]\nname = "A"\n[[script]]\nname = "A"', ":4: another"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_other_refusals(text, words):
     with pytest.raises(TanneryError, match=words):

@@ -87,6 +87,8 @@ class _Reader:
 
     def level(self) -> Level:
         top = self.source.top
+        if not top.values:
+            raise TanneryError("the file is empty", self.source.path, fix="Restore it, or write version = 1.")
         if (keys := top.values.keys() - {"version"}) and not keys & _TOP_KEYS:
             raise TanneryError("this is not a level", self.source.path, fix=f"Name a {SUFFIX} file.")
         top.get("version", VERSION)
