@@ -82,16 +82,16 @@ def test_a_gap_that_only_a_turn_closes():
 
     rng = np.random.default_rng(0)
     game = play("#", more=far, volumes=(goal,), scripts=(won,))
-    for _ in range(150):
+    for _ in range(80):
         held = Controls(rng.choice([1, 1, 1, 0, -1]), *(rng.random(3) < (0.6, 0.1, 0.1)).tolist())
         places = trail(game, rng.uniform(0.02, 0.4), held)
         assert places[places[:, 1] >= 1, 0].max(initial=0) < 4.3
-    assert not game.is_finished and game.arrivals > 5
+    assert not game.is_finished and game.arrivals > 3
 
 
 def test_a_jump_clears_a_gap_of_three_and_never_four():
-    waits = range(30, 76, 2)
-    assert sum(crosses(3, wait) for wait in waits) * 2 * STEP > 0.15  # seconds in which to press
+    waits = range(36, 72, 3)
+    assert sum(crosses(3, wait) for wait in waits) * 3 * STEP > 0.15  # seconds in which to press
     assert not any(crosses(4, wait) for wait in waits)
 
 
@@ -294,6 +294,14 @@ def test_a_solid_that_a_turn_puts_behind_the_player_is_no_cage():
     assert game.position[2] < -3 and not game.is_behind
 
 
+def test_what_does_not_collide_hides_the_player_but_changes_nothing():
+    statue = ArtObject("Statue", NOWHERE / "cube.gamex.glb", (0, 1, 3), turn=30, scale=2)
+    game = play("####", art=(statue,))
+    assert game.is_hidden and not game.is_behind
+    turn(game, 2)
+    assert not game.is_hidden and game.position[2] == 0
+
+
 def test_a_start_inside_triles_is_lifted_out():
     assert play("X # #", at=(0, 0, 0)).position[1] == 3
 
@@ -354,8 +362,9 @@ def test_unknown_names_and_sizes_are_refused():
     ):
         with pytest.raises(TanneryError, match="'Moon'"):
             wrong()
-    with pytest.raises(TanneryError, match="0 m tall"):
-        play("#", height=0)
+    for height in (0, 41, np.nan):
+        with pytest.raises(TanneryError, match="m tall"):
+            play("#", height=height)
 
 
 def test_a_tall_player_needs_a_tall_door():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -11,15 +10,16 @@ from tannery.errors import TanneryError, suggest
 from tannery.model import Array
 from tannery.tiles.kit import Kit
 from tannery.tiles.level.model import Cell, Level, Placed, Volume
-from tannery.tiles.play.blocks import EPSILON, Blocks, in_view, overlaps, veils
+from tannery.tiles.play.blocks import Blocks, in_view, overlaps, veils
 from tannery.tiles.play.body import STEP, Body, Controls
 from tannery.tiles.play.footing import Footing
-from tannery.tiles.play.sight import Rectangle
+from tannery.tiles.play.volumes import Volumes
 from tannery.tiles.scripts.running import Runner
 from tannery.tiles.views import VIEW_NAMES
 
 TURN_STEPS = 54
 _ABYSS = 4.0  # cells under the lowest trile
+_LARGEST_PLAYER = 40  # cells
 _NOTHING_HELD = Controls()
 
 
@@ -27,8 +27,10 @@ class Playtest:
     """The same controls always give the same game. `height` and `width` are the player's, in metres."""
 
     def __init__(self, level: Level, kit: Kit, *, height: float = 1.7, width: float = 0.6) -> None:
-        if not (0 < height < math.inf and 0 < width < math.inf):
-            raise TanneryError(f"a player cannot be {height:g} m tall and {width:g} m wide")
+        if not all(0 < side <= _LARGEST_PLAYER * level.cell_size for side in (height, width)):
+            player = f"a player {height:.3g} m tall and {width:.3g} m wide"
+            cause = f"{player} does not suit cells of {level.cell_size:g} m"
+            raise TanneryError(cause, fix=f"Scale it to the cells: it can span {_LARGEST_PLAYER} at most.")
         self._level, self.kit, self.hour = level, kit, level.start.hour
         self._new_triles: dict[Cell, Placed | None] = {}
         self.time = 0.0  # seconds; it stands still during a turn
@@ -47,8 +49,8 @@ class Playtest:
         self._turn_from = 0.0  # in quarter turns from `view`
         self._turn_steps = 0
         self._inside: list[str] = []
-        self._volumes: tuple[object, Array] = None, np.zeros((0, 2, 3))
-        self._veils: tuple[object, Array] = self._volumes
+        self._volumes = Volumes(level.volumes)
+        self._veils: tuple[object, Array] = None, np.zeros((0, 2, 3))
         self._falls = 0
         self.respawn()
         self.runner = Runner(level.scripts, self)
@@ -131,7 +133,7 @@ class Playtest:
             self._at.look_from((self.view + by) % 4)
 
     def is_inside(self, volume: str) -> bool:
-        return volume in self._entered()
+        return volume in self._volumes.entered(self._at)
 
     def say(self, text: str, seconds: float) -> None:
         self.message, self._message_ends = text, self.time + seconds
@@ -150,8 +152,9 @@ class Playtest:
 
     def enable_volume(self, volume: str, enabled: bool) -> None:
         chosen = self._volume(volume)
-        volumes = (replace(one, enabled=enabled) if one is chosen else one for one in self.level.volumes)
+        volumes = (replace(one, enabled=enabled) if one is chosen else one for one in self._level.volumes)
         self._level = replace(self.level, volumes=tuple(volumes))
+        self._volumes = Volumes(self._level.volumes)
 
     def show_art(self, name: str, shown: bool) -> None:
         if name not in (names := [art.name for art in self._all_art]):
@@ -208,35 +211,13 @@ class Playtest:
             self.runner.fire("view.turn", view=VIEW_NAMES[self.view])
 
     def _cross_volumes(self) -> None:
-        before, self._inside = self._inside, self._entered()
+        before, self._inside = self._inside, self._volumes.entered(self._at)
         for name in before:
             if name not in self._inside:
                 self.runner.fire("volume.exit", volume=name)
         for name in self._inside:
             if name not in before:
                 self.runner.fire("volume.enter", volume=name)
-
-    def _entered(self) -> list[str]:
-        """Those that it is really in, or that it overlaps in the picture where no trile hides them."""
-        at, volumes = self._at, self.level.volumes
-        if self._volumes[0] != (key := (at.view, len(volumes))):
-            boxes = np.array([(one.low, one.high) for one in volumes], np.float64).reshape(-1, 2, 3)
-            self._volumes = key, in_view(boxes, at.view)
-        body, names = at.area(at.half), []
-        for volume, (low, high) in zip(volumes, self._volumes[1].tolist(), strict=True):
-            outline = Rectangle(low[0], high[0], low[1], high[1])
-            if not (volume.enabled and outline.meets(body)):
-                continue
-            bare = [outline.within(body)]
-            if not low[2] - at.half < at.depth < high[2] + at.half:
-                if low[2] >= at.sight.cut:
-                    continue
-                for area, block in at.sight.patches(bare[0]):
-                    if block.front > high[2] + EPSILON:
-                        bare = [rest for part in bare for rest in part.without(area)]
-            if bare:
-                names.append(volume.name)
-        return names
 
     def _put(self, position: Array, view: int) -> None:
         self._lay_triles()
@@ -247,7 +228,7 @@ class Playtest:
         self.arrivals += 1
 
     def _volume(self, name: str) -> Volume:
-        if name not in (volumes := {volume.name: volume for volume in self.level.volumes}):
+        if name not in (volumes := {volume.name: volume for volume in self._level.volumes}):
             raise TanneryError(f"there is no volume '{name}'", fix=suggest(name, volumes))
         return volumes[name]
 

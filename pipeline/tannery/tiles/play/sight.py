@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +43,12 @@ class Rectangle(NamedTuple):
             hole._replace(bottom=hole.top, top=self.top),
         )
         return [part for part in parts if min(part.right - part.left, part.top - part.bottom) > EPSILON]
+
+    def is_under(self, covers: Iterable[Rectangle]) -> bool:
+        bare = [self]
+        for cover in covers:
+            bare = [rest for part in bare for rest in part.without(cover)]
+        return not bare
 
 
 class Block(NamedTuple):
@@ -120,11 +126,11 @@ class Sight:
     def _is_buried(self, patch: Patch) -> bool:
         strip = patch.area._replace(bottom=patch.area.top, top=patch.area.top + _HAIR)
         burying = ("all",) if patch.block.collision == "all" else ("all", "top")
-        bare = [strip]
-        for area, block in self.patches(strip):
-            if block.collision in burying and block.front >= patch.block.front - EPSILON:
-                bare = [rest for part in bare for rest in part.without(area)]
-        return not bare
+        flush = patch.block.front - EPSILON
+        above = self.patches(strip)
+        return strip.is_under(
+            area for area, block in above if block.collision in burying and block.front >= flush
+        )
 
     def _seen(self, place: tuple[int, int]) -> list[Patch]:
         if place not in self._patches:

@@ -17,6 +17,7 @@ from qtpy.QtWidgets import (
 
 from tannery.stage.tiles.playing.puppet import FITTED_HEIGHT
 from tannery.tiles.play import Playtest
+from tannery.tiles.scripts.built_in import as_text
 from tannery.tiles.views import VIEW_NAMES
 from tannery.ui import theme, widgets
 
@@ -29,7 +30,7 @@ _KEYS = {
     "Start again": "R",
     "Stop": "Esc",
 }
-_LOG_LINES = 200
+_LOG_LINES, _LONGEST_VARIABLES = 200, 300
 
 
 class Page(QWidget):
@@ -42,6 +43,7 @@ class Page(QWidget):
         self.fitted.setToolTip(f"Makes the player {FITTED_HEIGHT} cells tall, whatever its true size")
         self.button = widgets.button("Play", toggle, "play")
         self.status, self.variables = widgets.label(wrap=True), widgets.label(tone="muted", wrap=True)
+        self.variables.setMinimumWidth(1)  # or a long word would widen the panel
         self.log = QPlainTextEdit()
         self.log.setReadOnly(True)
         self.log.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -68,15 +70,14 @@ class Page(QWidget):
         """The log and the variables stay, to be read afterwards."""
         self.button.setText("Stop" if is_playing else "Play")
         self.button.setIcon(theme.icon("stop" if is_playing else "play"))
-        self.status.setText("")
+        self.status.setText("" if is_playing else "Space plays, too.")
 
     def show_game(self, game: Playtest) -> None:
         x, y, z = game.position.round(1) + 0.0
         view = VIEW_NAMES[game.view].capitalize()
         self.status.setText(f"{view} view, at {x:.1f}, {y:.1f}, {z:.1f}")
-        self.variables.setText(
-            ", ".join(f"{name} = {value}" for name, value in game.runner.variables.items())
-        )
+        variables = ", ".join(f"{name} = {as_text(value)}" for name, value in game.runner.variables.items())
+        self.variables.setText(variables[:_LONGEST_VARIABLES])
         log = game.runner.log
         if (last := log[-1] if log else None) is not self._last_line:
             self._last_line = last
