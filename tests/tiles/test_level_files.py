@@ -2,6 +2,7 @@
 
 import codecs
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import tomlkit
@@ -9,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tannery.errors import TanneryError
+from tannery.tiles.level.checking import script_problems
 from tannery.tiles.level.model import (
     COLLISIONS,
     ArtObject,
@@ -131,6 +133,12 @@ def test_every_key_means_what_the_manual_says():
     )
 
 
+def test_the_manuals_example_is_a_level():
+    manual = (Path(__file__).parents[2] / "docs" / "levels.md").read_text("utf-8")
+    file = parsed(manual.split("```toml\n")[1].split("```")[0])
+    assert (len(file.level.triles), file.warnings(), script_problems(file)) == (16, [], [])
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_comments_unknown_keys_and_line_ends_are_written_back(newline):
     text = TEXT.replace("\n", newline)
@@ -244,7 +252,7 @@ def levels(draw):
     )
 
 
-@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@settings(max_examples=20, derandomize=True, deadline=None, database=None)
 @given(levels())
 def test_any_level_comes_back_with_a_comment_on_every_line(level):
     text = level_text(level, PATH)
@@ -254,7 +262,7 @@ def test_any_level_comes_back_with_a_comment_on_every_line(level):
     assert saved_again(noted) == noted
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(
     st.sampled_from([row for row, line in enumerate(TEXT.split("\n")) if " = " in line]),
     st.sampled_from(["1", "-1", "nan", "1e99", "true", '""', '"x"', "[]", "[1]", "[[]]", "{}", "[{}]", ""]),

@@ -207,14 +207,15 @@ class Draft:
         def afterwards(asset: Path, art: Art) -> Art:
             return saved.get((asset, art)) or (earlier.get(art, art) if asset in files else art)
 
-        self._rewrite_steps(afterwards)
-        self.kit = {asset: afterwards(asset, art) for asset, art in self.kit.items()}
+        # The files are noted first, so that a reload meanwhile does not take them for someone else's.
         for asset in unsaved:
             images = image_files(read_art(asset).asset)
             self._on_disk[asset] = _OnDisk(digest(files[asset]), _stamps(images))
         if levels:
-            self.path, self._saved_level = path, level
             self._on_disk[path] = _OnDisk(digest(levels[path]), {})
+            self.path, self._saved_level = path, level
+        self._rewrite_steps(afterwards)
+        self.kit = {asset: afterwards(asset, art) for asset, art in self.kit.items()}
         return written
 
     def _require_ours(self, asset: Path, data: bytes) -> None:

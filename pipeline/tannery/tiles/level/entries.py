@@ -19,7 +19,7 @@ from tannery.tiles.voxels import Vector
 T = TypeVar("T", bound=str)
 
 # The parser takes quadratic time over a key of very many parts.
-_ENDLESS_KEY = re.compile(r"^[^.\n=#]*(?:\.[^.\n=]+){200}", re.MULTILINE)
+_ENDLESS_KEY = re.compile(r"^[^.\n=#]*(?:\.[^.\n=,]+){200}", re.MULTILINE)
 
 
 class Source:
