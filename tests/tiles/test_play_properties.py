@@ -16,7 +16,7 @@ TRILES = {
     "bar": Trile(NOWHERE / "post.gamex.glb", "all"),
     "tuft": Trile(NOWHERE / "plant.gamex.glb", "top"),
 }
-HEIGHT, REACH, CORE, TINY = 1.7, 0.3 - 1e-6, 0.15, 1e-4
+HEIGHT, REACH, CORE, TINY = 1.7, 0.3 - 1e-6, 0.15, 1e-6
 
 
 def random_level(rng):
