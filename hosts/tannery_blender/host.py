@@ -88,10 +88,10 @@ class BlenderHost:
         by_id = {self._journal.id_of(obj): obj for obj in rna.data.objects}
         return [(isinstance(node, Handle) and by_id.get(node.uid)) or self.object(node) for node in nodes]
 
-    def nodes(self) -> dict[Node, NodeInfo]:
+    def nodes(self, *, placed: bool = True) -> dict[Node, NodeInfo]:
         folders = _folders(rna.context.scene.collection, ())
-        found, sources = {}, instances.sources()
-        for obj in rna.context.scene.objects:
+        found, sources = {}, instances.sources() if placed else {}
+        for obj in rna.context.scene.objects if placed else instances.unmarked():
             if (key := instances.key_of(obj, sources)) is not None:
                 found[self.handle(obj)] = NodeInfo(
                     rna.true_name(obj),

@@ -129,7 +129,9 @@ def _is_painted_as(image: Any, source: Image) -> bool:
 
 def _shows(image: Any, source: Image) -> bool:
     if source.data is None:
-        return not image.packed_file and _path_of(image) == source.path
+        # A level has hundreds of images, and resolving a path asks the disk.
+        is_alike = not source.path or paths.fold(image.filepath_raw).endswith(paths.fold(source.path.name))
+        return is_alike and not image.packed_file and _path_of(image) == source.path
     packed = image.packed_file
     return bool(
         packed

@@ -33,6 +33,10 @@ def sources() -> dict[Any, Any]:
     return find_sources(known | meshes, marked)
 
 
+def unmarked() -> list[Any]:
+    return [obj for obj in rna.context.scene.objects if _KEY not in obj]
+
+
 def key_of(obj: Any, instances: Collection[Any]) -> str | None:
     return obj.get(_KEY) if obj.type != "MESH" or obj in instances else None
 

@@ -76,8 +76,8 @@ class MaxHost:
     def _keys(self, node: Node) -> MaxKeys:
         return MaxKeys(self.around(node))
 
-    def nodes(self) -> dict[Node, NodeInfo]:
-        return self.outline().infos()
+    def nodes(self, *, placed: bool = True) -> dict[Node, NodeInfo]:
+        return {node: info for node, info in self.outline().infos().items() if placed or info.placed is None}
 
     def delete(self, nodes: Collection[Node]) -> None:
         with self.transaction("Delete"):

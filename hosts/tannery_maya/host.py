@@ -58,8 +58,9 @@ class MayaHost:
     def release(self) -> str:
         return f"Maya {cmds.about(version=True)}"
 
-    def nodes(self) -> dict[Node, NodeInfo]:
-        return {Handle(node): hierarchy.info_of(node) for node in hierarchy.listed(self.scope)}
+    def nodes(self, *, placed: bool = True) -> dict[Node, NodeInfo]:
+        listed = (node for node in hierarchy.listed(self.scope) if placed or "placed" not in notes.read(node))
+        return {Handle(node): hierarchy.info_of(node) for node in listed}
 
     @journal.transaction()
     def delete(self, nodes: Collection[Node]) -> None:

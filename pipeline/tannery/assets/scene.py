@@ -34,14 +34,16 @@ class SceneAsset:
 
 
 class Scene:
-    def __init__(self, host: Host, project: Project | None) -> None:
+    def __init__(self, host: Host, project: Project | None, *, placed: bool = True) -> None:
+        """Without `placed`, it is quicker beside a level, but may lack that level's nodes."""
+        self._placed = placed
         self.host = host
         self.project = project
         self.files = FileCache()
         self.refresh()
 
     def refresh(self) -> None:
-        self.nodes = self.host.nodes()
+        self.nodes = self.host.nodes(placed=self._placed)
         self._metadata = self.host.metadata()
         self.shown_only = {node: data["placed"] for node, data in self._metadata.items() if "placed" in data}
         for node, key in self.shown_only.items():

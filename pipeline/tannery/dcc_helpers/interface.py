@@ -65,7 +65,8 @@ def depth(nodes: Mapping[Node, NodeInfo], node: Node) -> int:
 
 
 class SceneGraph(Protocol):
-    def nodes(self) -> dict[Node, NodeInfo]: ...
+    def nodes(self, *, placed: bool = True) -> dict[Node, NodeInfo]:
+        """Without `placed`, it may save time by leaving out whatever was made as a placement."""
 
     def delete(self, nodes: Collection[Node]) -> None:
         """Their other children stay where they are."""

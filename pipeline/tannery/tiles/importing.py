@@ -49,7 +49,8 @@ def import_level(scene: Scene, path: Path) -> list[Path]:
     try:
         with scene.host.transaction(f"Import {level_name(path)}"):
             known = set(scene.nodes)
-            _import_assets(scene, kit)
+            _import_assets(Scene(scene.host, scene.project, placed=False), kit)
+            scene.refresh()
             shown = own.show_planes(planes)
             # A skeleton may be a character's too.
             if new := [
