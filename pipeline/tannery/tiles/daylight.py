@@ -53,7 +53,7 @@ class Daylight:
 
     @property
     def tint(self) -> Array:
-        """On a face that looks at the camera: about white at noon."""
+        """On a face that looks at the camera: a light grey at noon, when tops are brighter."""
         tint: Array = self.ambient + self.direct * self.way[2]
         return tint
 
@@ -72,6 +72,6 @@ def daylight(hour: float) -> Daylight:
     arc = (hour - _SUNRISE) / day if is_day else (hour - _SUNSET) % 24 / (24 - day)
     # It drifts across by day and back by night, but stays to the left, so that corners always show.
     across = -math.cos(math.pi * arc) if is_day else math.cos(math.pi * arc)
-    way = np.array([0.25 * across - 0.38, 1.15 - 0.4 * across**2, 0.85])
+    way = np.array([0.25 * across - 0.38, 1.2 - 0.12 * across**2, 0.85])
     zenith, horizon, clouds, direct = colors.reshape(4, 3)
     return Daylight(zenith, horizon, clouds, direct, is_day, arc, way / np.linalg.norm(way))

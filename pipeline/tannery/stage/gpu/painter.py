@@ -68,10 +68,10 @@ class Painter:
         if self._scenery.children != objects:
             self._scenery.clear()
             self._scenery.add(*objects)
-        # Smoothing would round the corners of pixel art that is seen square on.
-        is_square_on = camera.is_orthographic and camera.elevation == camera.azimuth % 90 == 0
+        # Smoothing would round the corners of pixel art that is seen from the side.
+        is_side_on = camera.is_orthographic and camera.elevation == 0
         for step in self._smoothing:
-            step.enabled = not (scenery and is_square_on)
+            step.enabled = not (scenery and is_side_on)
 
     def _aim(self, camera: Camera, depth_range: tuple[float, float]) -> None:
         matrix = np.eye(4)

@@ -80,6 +80,7 @@ class Hand(Tool):
             return False
         if (self.control.x or self.control.y) and self._mode.company.may_drag(session):
             depth = float((camera.position - hit.point) @ camera.axes[2])
+            depth = camera.distance if camera.is_orthographic else depth
             self._pull = _Pull(Drag(self.control, session.solution.sliders), depth / camera.focal_length)
         return True
 

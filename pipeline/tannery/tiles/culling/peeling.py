@@ -29,7 +29,7 @@ def behind_in_rows(places: Array, outlines: Array, screens: Array) -> Array:
 
 
 def behind_in_turn(cells: Array, is_solid: Array, axes: Array) -> Array:
-    """Whether two solid cubes of its layer stand in front of each cell, one to each hand, with no gap."""
+    """Whether solid cubes of its layer stand in front of each cell, to both hands and with no gap."""
     if not is_solid.any():
         return np.zeros(len(cells), bool)
     # All cubes look equally wide, so it is enough to know in which narrow strip each has its middle.
@@ -39,8 +39,10 @@ def behind_in_turn(cells: Array, is_solid: Array, axes: Array) -> Array:
     nearness = (cells @ axes[2]).astype(np.float32)
     nearest = np.full(at.max() + _STRIPS, -np.inf, np.float32)
     np.maximum.at(nearest, at[is_solid], nearness[is_solid])
-    # Not the next strip: rounding can put a cube there that is exactly in line.
+    # The next strip is not yet to one hand: rounding can put a cube there that is exactly in line.
     steps = np.arange(2, _STRIPS - 3)[:, None]
     left, right = (np.maximum.accumulate(nearest[at + hand * steps]) for hand in (-1, 1))
-    hidden: Array = np.minimum(left, right[::-1]).max(0) > nearness + _APART
+    in_line = nearest[at + np.arange(-1, 2)[:, None]].max(0)
+    pairs, threes = np.minimum(left, right[::-1]).max(0), np.min([left[-1], in_line, right[-1]], axis=0)
+    hidden: Array = np.maximum(pairs, threes) > nearness + _APART
     return hidden

@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     from tannery.stage.tiles.scenery.drawing import Drawing
 
 _EMPTY_LEVEL = np.array([[-5.5, 0, -5.5], [5.5, 6, 5.5]])  # cells
+_LEAST_TURN = 1e-3  # any less, and the sides that come into view are too thin to draw well
 # Dark by day and pale by night, to stand out from what it is seen through.
 _SILHOUETTES = np.array([[0.022, 0.012, 0.07], [0.5, 0.56, 0.9]])
 
 
 def look(camera: Camera, view: float) -> None:
     """From one of the four views, or with a fraction from between two."""
+    view = round(view) if abs(view - round(view)) < _LEAST_TURN else view
     camera.is_orthographic, camera.elevation = True, 0.0
     camera.azimuth = (90.0 * view + 180) % 360 - 180
 

@@ -3,7 +3,7 @@
 const TRIANGLE_WORDS = 43u;
 const CORNER_WORDS = 11u;
 const INSTANCE_WORDS = 13u;
-const GROWTH = 0.02;  // pixels that a rectangle reaches over its edges, which closes the cracks at T-junctions
+const GROWTH = 0.03;  // pixels that a rectangle reaches over its edges, which closes the cracks at T-junctions
 const SINK = 0.3;  // pixels that a face between two triles goes back, or it would show along their seam
 const MOST_HAZE = 0.16;
 
@@ -12,6 +12,11 @@ fn pair(at: u32) -> vec2f { return vec2f(number(at), number(at + 1u)); }
 fn triple(at: u32) -> vec3f { return vec3f(pair(at), number(at + 2u)); }
 fn halves(at: u32) -> vec4f { return vec4f(unpack2x16float(s_triangles[at]), unpack2x16float(s_triangles[at + 1u])); }
 fn placing(at: u32) -> vec3f { return bitcast<vec3f>(vec3u(s_instances[at], s_instances[at + 1u], s_instances[at + 2u])); }
+
+fn towards_camera(position: vec3f) -> vec3f {
+    let camera = u_stdinfo.cam_transform_inv;
+    return select(normalize(camera[3].xyz - position), camera[2].xyz, is_orthographic());
+}
 
 fn light_on(normal: vec3f) -> vec3f {
     let sky = load_s_light(AMBIENT).rgb * (1.0 + 0.3 * normal.y);
@@ -41,10 +46,15 @@ fn vs_main(@builtin(vertex_index) index: u32, @builtin(instance_index) instance:
     let projection = u_stdinfo.projection_transform;
     var clip = projection * (u_stdinfo.cam_transform * vec4f(position, 1.0));
     let pixel = 2.0 / (projection[1][1] * u_stdinfo.physical_size.y);
-    let outward = unpack4x8snorm(s_triangles[corner + 10u]).xyz * turn / length(turn[1]);
-    let growth = outward * pixel * abs(clip.w) * GROWTH * switches.z * (1.0 - is_covered);
+    $$ if coverage != "BLEND"
+    let outward = unpack4x8snorm(s_triangles[corner + 10u]).xyz * turn;
+    let growth = outward / max(length(outward), 1e-9) * pixel * abs(clip.w) * GROWTH * switches.z * (1.0 - is_covered);
     clip += projection * (u_stdinfo.cam_transform * vec4f(growth, 0.0));
-    let lift = bitcast<f32>(s_instances[at + 12u]) - SINK * (is_touched + is_covered);
+    $$ endif
+    let normal = normalize(triple(corner + 3u) * turn);
+    // The depth of a face that is seen nearly edge on is much less exact.
+    let slope = 1.0 / max(abs(dot(normal, towards_camera(position))), 1e-5);
+    let lift = bitcast<f32>(s_instances[at + 12u]) - SINK * (is_touched + is_covered * (1.0 + 0.1 * slope));
     clip.z += lift * select(pixel * projection[3][2], min(pixel * projection[2][2], -2e-6), is_orthographic());
     if (is_covered * switches.y > 0.0) { clip = vec4f(0.0, 0.0, -1.0, 1.0); }
 
@@ -52,7 +62,7 @@ fn vs_main(@builtin(vertex_index) index: u32, @builtin(instance_index) instance:
     let emission = halves(shared_words + 4u);
     let haze = MOST_HAZE * saturate(dot(load_s_light(HAZE), vec4f(position, 1.0)));
     let air = mix(load_s_light(HORIZON).rgb, load_s_light(ZENITH).rgb, 0.5);
-    let light = light_on(normalize(triple(corner + 3u) * turn));
+    let light = light_on(normal);
     var varyings: Varyings;
     varyings.position = vec4<f32>(clip);
     varyings.color = vec4<f32>(color.rgb * light * (1.0 - 2.0 * haze), color.a);
