@@ -56,7 +56,7 @@ def commands() -> None:
     """Lossless assets, and characters assembled by rules."""
 
 
-for module in (
+_MODULES = (
     animation_commands,
     asset_commands,
     audit_commands,
@@ -79,10 +79,12 @@ for module in (
     tile_commands,
     ui_commands,
     watch_commands,
-):
-    for command in vars(module).values():
-        if isinstance(command, click.Command):
-            commands.add_command(command)
+)
+_FOUND = [each for module in _MODULES for each in vars(module).values() if isinstance(each, click.Command)]
+_NESTED = [each for group in _FOUND if isinstance(group, click.Group) for each in group.commands.values()]
+for command in _FOUND:
+    if command not in _NESTED:
+        commands.add_command(command)
 
 
 def main() -> None:
