@@ -50,7 +50,7 @@ def _speckled(color: int, shape: tuple[int, ...] = _X.shape, grain: int = 2) -> 
     x, y, z = np.indices(shape) // grain
     # A hash, so that every numpy makes the same files.
     noise = (x * 73856093 ^ y * 19349663 ^ z * 83492791 ^ color) % 1009 % 9
-    return color + 1 + (noise == 0) - (noise == 1)
+    return np.select([noise == 0, noise == 1], [color + 2, color], color + 1)
 
 
 def _earth() -> Array:
@@ -58,13 +58,13 @@ def _earth() -> Array:
 
 
 def _grass() -> Array:
-    fringe = 12 - np.array([0, 1, 2, 0, 1, 0, 2, 1])[_ALONG // 2]
-    layers = [_Y == 15, _Y > fringe, _Y == fringe, _Y == fringe - 1]
+    over_fringe = _Y - 12 + np.array([0, 1, 2, 0, 1, 0, 2, 1])[_ALONG // 2]
+    layers = [_Y == 15, over_fringe > 0, over_fringe == 0, over_fringe == -1]
     return np.select(layers, [np.maximum(_speckled(GRASS), GRASS + 1), GRASS + 1, GRASS, EARTH], _earth())
 
 
 def _crag() -> Array:
-    return _earth() * (_FROM_MIDDLE < 2 + _Y // 4 * 2)
+    return np.where(_FROM_MIDDLE < 2 + _Y // 4 * 2, _earth(), 0)
 
 
 def _wall() -> Array:
@@ -97,7 +97,7 @@ def _crate() -> Array:
 
 
 def _flowers() -> Array:
-    cells = np.zeros_like(_X)
+    cells: Array = np.zeros_like(_X)
     for x, z, height in ((1, 9, 2), (6, 13, 3), (7, 2, 2), (10, 6, 3), (14, 11, 2)):
         cells[x, :height, z] = GRASS + 2
     for x, z, height, petal in ((3, 4, 6, PETAL), (12, 12, 4, PETAL + 1)):
@@ -126,21 +126,21 @@ def _tree() -> Array:
 
 def _crown() -> Array:
     is_band = (_FROM_MIDDLE > 4) & (_FROM_MIDDLE < 6)
-    heights = np.array([0, 0, 10, 9, 7, 6, 8, 11])[np.minimum(_ALONG, 15 - _ALONG)]
+    under_tip = np.array([0, 0, 10, 9, 7, 6, 8, 11])[np.minimum(_ALONG, 15 - _ALONG)] - _Y
     is_jewel = (abs(_ALONG - 7.5) < 1) & (abs(_Y - 3.5) < 1)
-    colors = np.select([is_jewel, _Y < 2, _Y == heights - 1], [PETAL, GOLD, GOLD + 2], GOLD + 1)
-    return colors * (is_band & (_Y < heights))
+    colors = np.select([is_jewel, _Y < 2, under_tip == 1], [PETAL, GOLD, GOLD + 2], GOLD + 1)
+    return np.where(is_band & (under_tip > 0), colors, 0)
 
 
 def _banner() -> Array:
     y, x = np.indices((28, 12))
     across = abs(x - 5.5)
     cloth = np.select([y < 1, across + abs(y - 10.5) < 5, y == 3], [WOOD, GOLD + 1, GOLD + 1], PETAL)
-    return cloth * (y < 22 + across)
+    return np.where(y < 22 + across, cloth, 0)
 
 
 def _ivy() -> Array:
     y, x = np.indices((40, 16))
     lengths = np.array([14, 26, 20, 38, 30, 10, 22, 16])[x // 2]
     is_leaf = (y < lengths) & ((x // 2 + y // 2 * 3) % 5 > 0)
-    return _speckled(LEAF, (40, 16, 1))[..., 0] * is_leaf
+    return np.where(is_leaf, _speckled(LEAF, (40, 16, 1))[..., 0], 0)

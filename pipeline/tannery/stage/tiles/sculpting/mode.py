@@ -175,9 +175,9 @@ class SculptMode(Mode):
 
     def _offer_colors(self) -> None:
         draft, colors = self.bench.draft, dict[sculpting.Color, None]()
-        for path in [self.subjects.alone, *draft.level.assets]:
+        for path in sorted(draft.level.assets, key=lambda each: each != self.subjects.alone):
             with suppress(TanneryError):
-                if path in draft.kit and (voxels := draft.kit[path].voxels):
+                if voxels := draft.kit[path].voxels:
                     colors |= dict.fromkeys(sculpting.used_colors(voxels))
             if len(colors) >= _MOST_COLORS:
                 break

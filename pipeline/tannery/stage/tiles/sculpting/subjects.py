@@ -39,7 +39,7 @@ class Subjects:
         if path == self.alone:
             return
         bench, view, self.alone = self._bench, self._bench.window.view, path
-        bench.stand_in = path and Level(bench.draft.level.cell_size, art=(ArtObject("", path),))
+        bench.stand_in = Level(bench.draft.level.cell_size, art=(ArtObject("", path),)) if path else None
         bench.show_draft()
         if path:
             self._camera_before = self._camera_before or replace(view.camera)

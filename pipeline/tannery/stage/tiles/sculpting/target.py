@@ -78,7 +78,7 @@ def aim(bench: Bench, at: Pointer) -> tuple[Target, Faces] | None:
     target = Target(bench, pick.path, pick.piece, pick.matrix)
     point = transform_points(np.linalg.inv(pick.matrix), pick.point)
     face = sculpting.face_at(target.voxels, point, pick.normal @ pick.matrix[:3, :3])
-    return face and (target, face)
+    return (target, face) if face else None
 
 
 @lru_cache(maxsize=8)
