@@ -5,7 +5,7 @@ import click
 
 from tannery.cli import commands
 
-REFERENCE = (Path(__file__).parents[1] / "docs" / "reference.md").read_text(encoding="utf-8")
+REFERENCE = (Path(__file__).parents[2] / "docs" / "reference.md").read_text(encoding="utf-8")
 
 
 def test_every_command_is_in_the_reference():
