@@ -1,10 +1,15 @@
 """What the artist does, and what has to come of it."""
 
 import subprocess
+import sys
+from pathlib import Path
 
 from desktop import HEIGHT, WIDTH, Failure, x_property, xdotool
 
 from tannery.ui import menu_layout
+
+sys.path.append(str(Path(__file__).parents[1]))
+from tile_kits import level_of, write_kit, write_level
 
 # Blender tells no script where its buttons are. These are its sizes, and every click's outcome is checked.
 TOP_BAR, FIRST_ROW, ROW, SEPARATOR = 13, 36, 20, 7
@@ -31,6 +36,7 @@ def play(screen, project):
         TOOLS[tool](screen)
         photograph(screen, tool, tool)
         close(screen, tool)
+    import_level(screen, menu, project)
     survives_a_new_scene(screen, menu)
     if errors := [text for level, text in screen.state()["notifications"] if level == "error"]:
         raise Failure(f"there were errors: {errors}")
@@ -167,6 +173,18 @@ def close(screen, tool):
     xdotool("windowactivate", "--sync", window_named(tool)(screen.state())["id"])
     screen.press("alt+F4")
     screen.wait(f"{tool} closes", lambda state: not window_named(tool)(state))
+
+
+def import_level(screen, menu, project):
+    (folder := project / "yard").mkdir()
+    write_kit(folder)
+    level = write_level(folder / "Yard.level.toml", level_of("o*|? ##__", folder=folder))
+    before = screen.state()["meshes"]
+    menu.click("import_level")
+    choose_file(screen, level)
+    after = screen.wait("the level comes in", lambda state: "slab x3 y0 z0" in state["meshes"] and state)
+    undo_and_redo(screen, before, after["meshes"])
+    screen.picture("level", folder=project.parent)
 
 
 def survives_a_new_scene(screen, menu):
