@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -94,6 +95,6 @@ def _depth_range(
     reach = float(np.linalg.norm(abs(scenery.box - camera.target).max(0))) if scenery else 0.0
     if not camera.is_orthographic:
         return camera.near, max(camera.distance * 100, 500, camera.distance + 2 * reach)
-    spans = (np.linalg.norm(actor.centre - camera.target) + 10 * actor.radius for actor in actors)
-    reach = 2 * float(max([reach, camera.distance, *spans]))
+    spans = (math.dist(actor.centre, camera.target) + 10 * actor.radius for actor in actors)
+    reach = 2 * max([reach, camera.distance, *spans])
     return camera.distance - reach, camera.distance + reach

@@ -35,6 +35,7 @@ _MOST_TRIANGLES = 500_000  # in a buffer that every GPU can bind
 _STEPS = 1 << 16  # to a cell. On these, neighbours' corners are equal to the last bit, whatever its size.
 _PLAIN = Material("", {"DiffuseColor1": (0.6, 0.6, 0.6), "VertexColor": True, "DoubleSided": True})
 _WHITE, _MISSING = np.full((1, 1, 4), 255, np.uint8), np.array([[[255, 0, 255, 255]]], np.uint8)
+_OPAQUE_BLACK = np.array([0, 0, 0, 255], np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +124,9 @@ def _painted(table: Array, mesh: Mesh, corners: Array, material: Material, base:
 def _pixels(textures: dict[str, Texture]) -> Array:
     """The colour and the opacity in one picture."""
     color, opacity = textures.get("DiffuseTexture"), textures.get("OpacityTexture")
-    pixels = _decoded(color.image, True) if color else _WHITE
+    pixels: Array = _decoded(color.image, True) if color else _WHITE
     if not opacity:
-        return pixels if pixels[..., 3].min() == 255 else pixels | np.array([0, 0, 0, 255], np.uint8)
+        return np.maximum(pixels, _OPAQUE_BLACK, out=np.empty_like(pixels))
     mask = pixels if color and color.image == opacity.image else _decoded(opacity.image, False)
     size = np.maximum(pixels.shape[:2], mask.shape[:2])
     pixels, mask = (

@@ -86,7 +86,7 @@ def _pick(layout: Layout, instance: int, coat: Coat, point: Array, normal: Array
     placement = layout.placements[layout.placement_of[instance]]
     matrix, normal = layout.matrices[instance] @ coat.matrix, normal / np.linalg.norm(normal) + 0.0
     if thing := placement.thing:
-        names = (None, thing.name) if isinstance(thing, Decal) else (thing.name, None)
-        return Pick(None, *names, placement.path, coat.piece, matrix, point, normal)
+        art, decal = (None, thing.name) if isinstance(thing, Decal) else (thing.name, None)
+        return Pick(None, art, decal, placement.path, coat.piece, matrix, point, normal)
     x, y, z = layout.level.grid.cells[layout.rows[instance]].tolist()
     return Pick((x, y, z), None, None, placement.path, coat.piece, matrix, point, normal)

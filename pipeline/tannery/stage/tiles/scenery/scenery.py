@@ -50,6 +50,7 @@ class Scenery:
         self.drawn = 0  # triles, in the last picture
         self.shows_invisible = False  # as ghosts, which can be picked
         self._drawing: Drawing | None = None
+        self._chosen_for: tuple[object, ...] = ()
         self._adopt(Layout(level, kit))
 
     def show(self, level: Level, kit: Kit) -> None:
@@ -99,7 +100,7 @@ class Scenery:
     def _adopt(self, layout: Layout) -> None:
         level = layout.level
         self._layout, self._culler = layout, Culler(level, layout.kit)
-        self._chosen_for: tuple[object, ...] = ()
+        self._chosen_for = ()
         self.total = int(((layout.rows >= 0) & ~layout.is_ghost).sum())  # triles, but for the invisible ones
         corners = layout.boxes.reshape(-1, 3) if len(layout.boxes) else _EMPTY_LEVEL
         self.box: Array = np.array([[each.min(), each.max()] for each in corners.T]).T * level.cell_size
