@@ -28,18 +28,18 @@ Cells = list[list[list[int]]]
 
 
 def greedy(cells: Cells) -> list[tuple[int, ...]]:
-    """The usual method, by shape alone: sweep each axis, and grow each face as wide and then as tall as it goes."""
+    """The usual method, by shape alone: in each plane, grow each face sideways and then upwards."""
     size = len(cells), len(cells[0]), len(cells[0][0])
     quads = []
     for axis in range(3):
         u, v = (axis + 1) % 3, (axis + 2) % 3
         width, height = size[u], size[v]
         at, behind = [0, 0, 0], [False] * (width * height)
-        for at[axis] in range(size[axis] + 1):
-            ahead = []
+        for depth in range(size[axis] + 1):
+            at[axis], ahead = depth, []
             for at[v] in range(height):
                 for at[u] in range(width):
-                    ahead.append(at[axis] < size[axis] and cells[at[0]][at[1]][at[2]] != 0)
+                    ahead.append(depth < size[axis] and cells[at[0]][at[1]][at[2]] != 0)
             mask = [back - front for back, front in zip(behind, ahead, strict=True)]
             behind = ahead
             for start, facing in enumerate(mask):
@@ -56,7 +56,7 @@ def greedy(cells: Cells) -> list[tuple[int, ...]]:
                     tall += 1
                 for first in range(start, start + tall * width, width):
                     mask[first : first + wide] = [0] * wide
-                quads.append((axis, facing, at[axis], column, row, wide, tall))
+                quads.append((axis, facing, depth, column, row, wide, tall))
     return quads
 
 
@@ -97,7 +97,7 @@ def cubes(side: int) -> Iterator[tuple[str, Array]]:
     yield "sphere", colors * ((x - middle) ** 2 + (y - middle) ** 2 + (z - middle) ** 2 <= middle**2)
     yield "terrain", colors * (y < heights)
     yield "smooth noise", colors * (ndimage.gaussian_filter(random.normal(size=colors.shape), 8) > 0)
-    yield "pillars", colors * ((x + z) % 2 == 0)
+    yield "pillars", colors * ((x + z) % 2 == 0) * (y % 52 != 51)
     yield "white noise, 1%", colors * (random.random(colors.shape) < 0.0098)
     yield "white noise, 50%", colors * (random.random(colors.shape) < 0.5)
     yield "checkerboard", colors * ((x + y + z) % 2 == 0)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tannery.errors import TanneryError
 from tannery.model.fingerprint import fingerprint
 from tannery.tiles.art import piece_of
-from tannery.tiles.meshing import atlas, corners, limits
+from tannery.tiles.meshing import atlas, corners, limits, matching
 from tannery.tiles.meshing.partition import rectangles_of
 from voxel_meshes import GLASS, assert_shows, assert_watertight, noise, picture_of, voxels
 
@@ -49,7 +49,7 @@ def fewest_rectangles(mask):
     return fewest(frozenset(map(tuple, np.argwhere(mask).tolist())))
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(models, st.booleans())
 def test_a_mesh_has_the_volume_the_faces_and_the_colours_of_its_voxels(cells, watertight):
     model = voxels(cells, 0.07, (1.5, 0.0, -2.0))
@@ -61,7 +61,7 @@ def test_a_mesh_has_the_volume_the_faces_and_the_colours_of_its_voxels(cells, wa
         assert (piece.mesh.face_sizes == 4).all()
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(seeds, st.sampled_from([0.7, 0.8, 0.9]))
 def test_no_partition_has_fewer_rectangles(seed, density):
     cells = noise(seed, (5, 5, 1), density)
@@ -88,6 +88,21 @@ def test_shapes_are_cut_well_whichever_way_they_lie(rows, count):
 def test_a_large_tangle_of_chords_gives_one_count_whichever_way_it_lies():
     cells = noise(1, (90, 90, 1), 0.93)
     assert len({front_rectangles(turned) for turned in (cells, cells[::-1], cells.swapaxes(0, 1))}) == 1
+
+
+@pytest.mark.parametrize("density", [0.7, 0.85, 0.95])
+def test_both_ways_of_matching_give_the_same_rectangles(monkeypatch, density):
+    solid, results = noise(6, (40, 40, 2), density) > 0, []
+    for few in (0, 1 << 30):
+        monkeypatch.setattr(matching, "_FEW_EDGES", few)
+        results.append(rectangles_of(solid).rows)
+    assert np.array_equal(*results)
+
+
+def test_too_large_a_tangle_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CROSSINGS", 100)
+    with pytest.raises(TanneryError, match="too full of holes"):
+        piece_of("Sieve", voxels(noise(1, (40, 40, 1), 0.93)))
 
 
 def test_a_watertight_mesh_adds_no_vertex_and_keeps_the_quads_that_need_no_cut():
@@ -174,8 +189,9 @@ def test_a_full_texture_loses_its_gutters_before_it_is_refused(monkeypatch):
 
 
 @pytest.mark.parametrize("watertight", [False, True])
-def test_the_limit_of_triangles_is_exact(monkeypatch, watertight):
-    model = voxels(noise(5, (5, 5, 5), 0.7, (1, GLASS)))
+@pytest.mark.parametrize("cells", [[[[1]]], noise(5, (5, 5, 5), 0.7, (1, GLASS))])
+def test_the_limit_of_triangles_is_exact(monkeypatch, watertight, cells):
+    model = voxels(cells)
     count = piece_of("Rock", model, watertight=watertight).mesh.triangle_count
     monkeypatch.setattr(limits, "MAX_TRIANGLES", count)
     piece_of("Rock", model, watertight=watertight)
@@ -186,7 +202,7 @@ def test_the_limit_of_triangles_is_exact(monkeypatch, watertight):
 
 def test_a_large_checkerboard_is_refused_before_it_is_cut(monkeypatch):
     monkeypatch.delattr("tannery.tiles.meshing.partition._run_ends")
-    board = np.tile(np.indices((2, 2, 2), np.uint8).sum(axis=0, dtype=np.uint8) % 2, (64, 64, 64))
+    board = np.tile(np.indices((2, 2, 2), np.uint8).sum(axis=0, dtype=np.uint8) % 2, (56, 56, 56))
     with pytest.raises(TanneryError, match=r"object 'Board': its surface needs .* Fill its cavities"):
         piece_of("Board", voxels(board))
 

@@ -18,7 +18,7 @@ from tannery.tiles.meshing.ranges import batches
 BITS = MAX_SIDE.bit_length()
 MASK = (1 << BITS) - 1
 FLAG_BITS = 4  # from the lowest: above its line, before and after it; then the same below
-_BATCH_AREA = 1 << 22
+_BATCH_AREA = 1 << 20
 
 
 def _flag_table() -> Array:
@@ -47,6 +47,7 @@ def corners_of(solid: Array) -> Iterator[Array]:
     corners += _SIDE_BITS - (BACKWARDS * _WEIGHTS) @ shape
     corners += flags
     corners = corners[flags > 0]
+    check_triangles(len(corners) // 2)
     corners.sort()
     planes = corners >> 2 * BITS + FLAG_BITS
     sides = planes >> BITS
@@ -64,7 +65,7 @@ def _vertices(solid: Array) -> tuple[Array, Array]:
         fillings[:-stride] += fillings[stride:] * np.uint8(factor)
     # A table look-up that, unlike numpy's, does not first widen every byte to an index.
     is_vertex = np.frombuffer(fillings.tobytes().translate(_IS_VERTEX), bool)
-    # Every vertex is a corner of three rectangles or more.
-    check_triangles(int(np.count_nonzero(is_vertex)) * 3 // 2)
+    # Every vertex is a corner of two rectangles or more.
+    check_triangles(int(np.count_nonzero(is_vertex)))
     found = np.flatnonzero(is_vertex)
     return np.array(np.unravel_index(found, padded.shape)).T, fillings[found]

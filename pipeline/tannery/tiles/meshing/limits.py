@@ -10,6 +10,7 @@ from tannery.errors import TanneryError
 MAX_SIDE = 4096
 MAX_CELLS = 1 << 27
 MAX_TRIANGLES = 2_000_000
+MAX_CROSSINGS = 4_000_000  # of chords; only a plane of millions of faces, full of holes, has so many
 MAX_TEXTURE_SIDE = 8192
 SPLIT_IT = "Split it into smaller objects, or slice it into triles."
 
@@ -27,3 +28,8 @@ def check_triangles(count: int) -> None:
     if count > MAX_TRIANGLES:
         cause = f"its surface needs {count:,} triangles or more, over the limit of {MAX_TRIANGLES:,}"
         raise TanneryError(cause, fix="Fill its cavities, smooth it, or split it into smaller objects.")
+
+
+def check_crossings(count: int) -> None:
+    if count > MAX_CROSSINGS:
+        raise TanneryError("one of its flat surfaces is too large and too full of holes", fix=SPLIT_IT)

@@ -15,7 +15,8 @@ from tannery.model import Array
 from tannery.tiles.meshing import corners
 from tannery.tiles.meshing.corners import BITS, FLAG_BITS, MASK
 from tannery.tiles.meshing.frames import Rectangles
-from tannery.tiles.meshing.limits import check_triangles
+from tannery.tiles.meshing.limits import check_crossings, check_triangles
+from tannery.tiles.meshing.matching import independent_rows
 from tannery.tiles.meshing.ranges import ranges
 
 _TURNED = 1 << 3 * BITS + 3
@@ -74,35 +75,10 @@ def _upright_cuts(starts: Array, lengths: Array) -> tuple[Array, Array]:
     meets = (nearest >= 0) & (points <= rights[nearest])
     if not meets.any():
         return tops, heights
+    check_crossings(int(np.count_nonzero(meets)))
     uprights = np.arange(len(tops)).repeat(heights + 1)[meets]
-    chosen = _independent(uprights, nearest[meets], len(tops), count)
+    chosen = independent_rows(uprights, nearest[meets], len(tops), count)
     return tops[chosen], heights[chosen]
-
-
-def _independent(rows: Array, columns: Array, row_count: int, column_count: int) -> Array:
-    """The rows of a largest independent set of a bipartite graph, whose edges are sorted by row.
-
-    By König's theorem they are those that alternating paths reach from the unmatched rows. Every maximum
-    matching gives the same ones, so the result does not depend on SciPy's version.
-    """
-    # Late, since it takes longer to import than most models take to mesh.
-    from scipy.sparse import csgraph, csr_array
-
-    firsts = rows.searchsorted(np.arange(row_count + 1))
-    matches = csgraph.maximum_bipartite_matching(
-        csr_array(_compressed(columns, firsts), (row_count, column_count)), "row"
-    )
-    is_free = np.ones(row_count + 1, bool)
-    is_free[matches] = False
-    # One more row leads to all the unmatched ones. It also stands for "no match", which is -1.
-    onward = np.concatenate([matches[columns] % (row_count + 1), is_free.nonzero()[0]])
-    paths = csr_array(_compressed(onward, np.append(firsts, len(onward))), (row_count + 1,) * 2)
-    reached: Array = csgraph.breadth_first_order(paths, row_count, return_predecessors=False)[1:]
-    return reached
-
-
-def _compressed(targets: Array, firsts: Array) -> tuple[Array, Array, Array]:
-    return np.ones(len(targets)), targets.astype(np.int32), firsts.astype(np.int32)
 
 
 def _stacked(ends: Array) -> Array:
