@@ -35,7 +35,7 @@ class EmptyCard(QFrame):
         font.setPixelSize(theme.lines(1.25))
         heading.setFont(font)
         about = widgets.label(
-            "Drop a DNA, a list or an asset here.\nIt reloads whenever its files change.", "muted"
+            "Drop a DNA, a list, an asset or a level here.\nIt reloads whenever its files change.", "muted"
         )
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(*[theme.lines(1.4)] * 4)

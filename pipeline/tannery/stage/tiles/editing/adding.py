@@ -16,7 +16,8 @@ from tannery.project import paths
 from tannery.project.notifications import notify
 from tannery.stage.tiles.bench import Bench
 from tannery.stage.tiles.editing import aiming, fields
-from tannery.stage.tiles.editing.vox_dialog import VoxDialog, generate
+from tannery.stage.tiles.editing.generating import generate
+from tannery.stage.tiles.editing.vox_dialog import VoxDialog
 from tannery.tiles import editing
 from tannery.tiles.art import asset_of, is_watertight
 from tannery.tiles.kit import Art, Kit, read_art, read_kit
@@ -87,7 +88,7 @@ class Adding:
             editing.require_name(typed := name.text().strip(), self._level.kit, "trile")
             if self._is_taken(path := self._path_for(typed)):
                 raise TanneryError("there is an asset of this name", path, fix="Choose another name.")
-            return typed, round(side.value())
+            return typed, round(side.typed())
 
         if answer := dialog.ask(read):
             cells, palette = np.ones((answer[1],) * 3, np.uint8), np.tile(np.array(_CLAY, np.uint8), (256, 1))
@@ -159,14 +160,18 @@ class Adding:
             notify("warning", text)
 
     def _add_triles(self, other: Level, kit: Kit, is_placed: bool) -> None:
-        bench = self._bench
-        if bench.is_open:
-            at = None
-            if is_placed:
-                x, _, z = other.grid.cells.max(0) // 2
-                at = editing.cell_of(np.subtract(aiming.middle(bench).free, (x, 0, z)))
-            bench.edit("Add Triles", editing.with_level_added(self._level, other, at), kit)
-            bench.choose(next(name for name, trile in self._level.kit.items() if trile.asset in kit))
+        bench, level, at = self._bench, self._level, None
+        if not bench.is_open:
+            return
+        if is_first := is_placed and not level.triles:
+            level, at = replace(level, start=replace(level.start, position=other.start.position)), (0, 0, 0)
+        elif is_placed:
+            x, _, z = other.grid.cells.max(0) // 2
+            at = editing.cell_of(np.subtract(aiming.middle(bench).free, (x, 0, z)))
+        bench.edit("Add Triles", editing.with_level_added(level, other, at), kit)
+        bench.choose(next(name for name, trile in self._level.kit.items() if trile.asset in kit))
+        if is_first:
+            self._window.frame([])
 
     def _add_art(self, kit: Kit) -> None:
         for path in kit if self._bench.is_open else ():

@@ -25,13 +25,14 @@ LABELS: dict[Collision, tuple[str, str]] = {
 INKS: dict[Collision, tuple[int, int, int, int]] = {
     "immaterial": (0, 0, 0, 0),
     "none": (150, 160, 175, 170),
-    "top": (40, 255, 120, 200),
+    "top": (255, 214, 30, 190),
     "all": (255, 30, 70, 150),
 }
 _LEDGE = 0.16  # of a side, that shows the top's colour
 _LONGEST_SIDE = 640  # pixels
 _MOST_FACES = 30_000  # the nearest
 _TOP = 2
+_SHADES = np.array([0.8, 1.0, 0.92])  # by axis
 
 
 def picture(level: Level, kit: Kit, camera: Camera) -> QImage:
@@ -47,7 +48,11 @@ def picture(level: Level, kit: Kit, camera: Camera) -> QImage:
     is_ledge = (sides[face] == _TOP) | ((sides[face] // 2 != 1) & (up > 1 - _LEDGE))
     inks = np.array([INKS[each] for each in COLLISIONS], np.uint8)[kinds[face]]
     inks[(kinds[face] == COLLISIONS.index("top")) & ~is_ledge] = 0
+    inks[:, :3] = inks[:, :3] * _SHADES[sides[face] // 2, None]
     pixels[covered] = inks
+    faces = seen // 2
+    is_rim = (faces != np.roll(faces, -1, 0)) | (faces != np.roll(faces, -1, 1))
+    pixels[is_rim, :3] //= 2
     return image_of(pixels)
 
 

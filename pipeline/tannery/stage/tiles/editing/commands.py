@@ -122,6 +122,6 @@ class Commands:
         form.addRow("Metres a side", size)
         note = "Assets keep their sizes, so set this before you add or make triles."
         dialog.body.addWidget(widgets.label(note, "muted", wrap=True))
-        if (metres := dialog.ask(size.value)) and metres != bench.draft.level.cell_size:
+        if (metres := dialog.ask(size.typed)) and metres != bench.draft.level.cell_size:
             bench.edit("Set Cell Size", replace(bench.draft.level, cell_size=metres))
             self._window.frame([])

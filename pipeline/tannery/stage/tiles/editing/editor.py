@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import time
 from typing import TYPE_CHECKING, cast
 
@@ -12,10 +11,15 @@ from tannery.stage.tiles.bench import Bench, Mode
 from tannery.stage.tiles.editing.commands import Commands
 from tannery.stage.tiles.editing.files import Files
 from tannery.stage.tiles.editing.hand import Hand
+from tannery.stage.tiles.editing.objects import ObjectsMode
 from tannery.stage.tiles.editing.panel import Panel
+from tannery.stage.tiles.editing.placing import PlaceMode
 from tannery.stage.tiles.editing.turning import Turning
 from tannery.stage.tiles.editing.watching import Watching
+from tannery.stage.tiles.playing import PlayMode
 from tannery.stage.tiles.scenery import Scenery, look
+from tannery.stage.tiles.scripting import ScriptsMode
+from tannery.stage.tiles.sculpting import SculptMode
 from tannery.tiles.draft import Draft
 from tannery.ui.automator.parts import finish_typing
 from tannery.ui.guarding import guarded
@@ -24,13 +28,7 @@ if TYPE_CHECKING:
     from tannery.stage.shaping.tool import ShapeMode
     from tannery.stage.window import StageWindow
 
-_MODES = (
-    "editing.placing.PlaceMode",
-    "editing.objects.ObjectsMode",
-    "sculpting.SculptMode",
-    "scripting.ScriptsMode",
-    "playing.PlayMode",
-)
+_MODES = (PlaceMode, ObjectsMode, SculptMode, ScriptsMode, PlayMode)
 _SMALLEST_FRAMED = 8  # cells
 
 
@@ -65,7 +63,7 @@ class Editor:
         look(window.view.camera, draft.level.start.view)
         self.bench = bench = Bench(window, draft, scenery)
         self._watching = Watching(bench, since or time.time())
-        self.modes = {mode.title: mode for name in _MODES if (mode := _mode(name, bench))}
+        self.modes = {kind.title: kind(bench) for kind in _MODES}
         self.panel.show_modes(self.modes.values())
         bench.changed.connect(guarded(self._follow_draft))
         self.switch(next(iter(self.modes)))
@@ -83,6 +81,7 @@ class Editor:
                 mode.begin()
         finally:
             self.show_state()
+            self._make_room()
             self.window.viewport.redraw()
         return mode
 
@@ -152,12 +151,3 @@ class Editor:
         if not self.mode or self.mode.edits:
             for part in (self.window.cast, self.window.transport):
                 part.setVisible(not self.bench or bool(self.window.world.actors))
-
-
-def _mode(name: str, bench: Bench) -> Mode | None:
-    module, _, kind = f"tannery.stage.tiles.{name}".rpartition(".")
-    try:
-        mode: Mode = getattr(importlib.import_module(module), kind)(bench)
-    except ModuleNotFoundError:
-        return None
-    return mode

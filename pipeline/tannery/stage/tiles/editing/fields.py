@@ -39,13 +39,18 @@ class Number(QDoubleSpinBox):
         self.setValue(value)
         self.blockSignals(False)
 
+    def typed(self) -> float:
+        """Also what is not entered yet, since a dialog's button may not take the focus."""
+        self.interpretText()
+        return self.value()
+
     def textFromValue(self, value: float) -> str:
         text = f"{value:.{self.decimals()}f}"
         return text.rstrip("0").rstrip(".") if self.decimals() else text
 
     def validate(self, text: str, place: int) -> tuple[QValidator.State, str, int]:
         """Half the world's keypads have a comma."""
-        return super().validate(text.replace(",", "."), place)  # type: ignore[return-value]
+        return super().validate(text.replace(",", "."), place)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past it must not change it."""

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
 from tannery.stage.tiles.editing.adding import Adding
-from tannery.stage.tiles.editing.vox_dialog import VoxDialog, generate
+from tannery.stage.tiles.editing.generating import generate
+from tannery.stage.tiles.editing.vox_dialog import VoxDialog
 from tannery.stage.tiles.feature import LEVELS
 from tannery.tiles.draft import Draft
 from tannery.tiles.level import SUFFIX, level_name
+from tannery.tiles.level.model import Level, Start
 from tannery.ui import application, dialogs, wording
 from tannery.ui.automator.parts import finish_typing
 from tannery.ui.tasks import Task
@@ -38,7 +40,8 @@ class Files:
         if self.may_discard() and (
             path := self._ask_where("New Level", near / f"Level{SUFFIX}", LEVELS, SUFFIX)
         ):
-            draft = Draft.new(path)
+            # Above the first floor that is placed.
+            draft = Draft(path, Level(start=Start((0.0, 1.0, 0.0))), {})
             wait_for(f"Saving {path.name}", lambda: draft.save(self._window.project, overwrite=True))
             self._editor.show(draft)
             application.events().files_changed.emit()
@@ -116,7 +119,8 @@ class Files:
         text = "Instanced is smaller, but needs EXT_mesh_gpu_instancing. Every engine reads plain nodes."
         if not (form := dialogs.ask(window, title, text, ["Instanced", "Plain Nodes"])):
             return
-        path, start = draft.path, draft.path.with_name(f"{level_name(draft.path)}.glb")
+        path, build = draft.path, window.project.root / "build"
+        start = (build if build.is_dir() else window.project.root) / f"{level_name(path)}.glb"
         if not (output := self._ask_where(title, start, "glTF (*.glb)", ".glb")):
             return
 

@@ -62,15 +62,16 @@ class Hand(Tool):
         bench, panel = self._editor.bench, self._editor.panel
         if not (bench and self.mode):
             return
-        level = bench.draft.level
-        if panel.collision.isChecked():
+        level, is_shown = bench.draft.level, not bench.stand_in
+        if is_shown and panel.collision.isChecked():
             self._paint_collision(painter, bench)
-        if panel.markers.isChecked() and self.mode.edits:
+        if is_shown and panel.markers.isChecked() and self.mode.edits:
             sketch = Sketch(painter, bench.window.view.camera, level.cell_size)
             painter.save()
             painter.setOpacity(0.75)
-            for thing in (level.start, *level.volumes[:_MOST_MARKED]):
-                markers.mark(sketch, thing, bench.draft)
+            for volume in level.volumes[:_MOST_MARKED]:
+                markers.mark(sketch, volume, bench.draft)
+            markers.mark(sketch, level.start, bench.draft)
             painter.restore()
         self.mode.paint(painter)
 

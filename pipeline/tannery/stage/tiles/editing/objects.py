@@ -180,11 +180,10 @@ class ObjectsMode(Mode):
 
     def _art_at(self, at: Pointer) -> Thing | None:
         """Through the invisible triles that it is filled with."""
-        scenery, ray = self.bench.scenery, self.bench.window.view.camera.ray(at.x, at.y)
-        if (pick := scenery.pick(*ray)) and not pick.path:
-            scenery.shows_invisible = False
-            pick = scenery.pick(*ray)
-            scenery.shows_invisible = True
-        if not (pick and pick.name):
-            return None
-        return editing.found(self.bench.draft.level, ArtObject if pick.kind == "art" else Decal, pick.name)
+        level, scenery = self.bench.draft.level, self.bench.scenery
+        scenery.shows_invisible = False
+        pick = scenery.pick(*self.bench.window.view.camera.ray(at.x, at.y))
+        scenery.shows_invisible = True
+        if pick and pick.art:
+            return editing.found(level, ArtObject, pick.art)
+        return editing.found(level, Decal, pick.decal) if pick and pick.decal else None

@@ -46,7 +46,7 @@ class _Triles(QAbstractListModel):
             source = wording.short(trile.asset) if trile.asset else "Invisible"
             return widgets.tip(f"{name}\n{source}\nCollision: {LABELS[trile.collision][0]}")
         if role == _ROLE.SizeHintRole:
-            return QSize(theme.lines(4), theme.lines(4.4))
+            return QSize(theme.lines(4.9), theme.lines(4.4))
         return name if role == _ROLE.DisplayRole else None
 
 
@@ -62,7 +62,7 @@ class Palette(QWidget):
         self.view.setMovement(QListView.Movement.Static)
         self.view.setResizeMode(QListView.ResizeMode.Adjust)
         self.view.setUniformItemSizes(True)
-        self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.view.setTextElideMode(Qt.TextElideMode.ElideLeft)  # slices differ in their ends
         self.view.setIconSize(QSize(1, 1) * theme.lines(3))
         self.view.setMinimumHeight(theme.lines(5))
         self.view.selectionModel().currentChanged.connect(self._current_changed)

@@ -28,6 +28,7 @@ class Panel(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor, commands, viewport = editor, editor.commands, editor.window.viewport
+        self.setMinimumWidth(theme.lines(23))
         self.title = parts.heading()
         self.title.setSizePolicy(_POLICY.Ignored, _POLICY.Fixed)
         top = parts.row(
@@ -52,7 +53,7 @@ class Panel(QWidget):
         culling.setStretch(1, 1)
         self.markers = fields.flag("Start and volumes", "Outline them", lambda _: viewport.update())
         self.markers.setChecked(True)
-        tip = "Green can be stood on, red stops the player, and grey only hides what is behind it"
+        tip = "Yellow can be stood on, red stops the player, and grey only hides what is behind it"
         self.collision = fields.flag("Collision", tip, lambda _: viewport.update())
         self.tabs: dict[str, QToolButton] = {}
         self._tab_row, self._pages = parts.row(), QStackedWidget()
@@ -69,11 +70,13 @@ class Panel(QWidget):
         column.addWidget(self._pages, 1)
 
     def show_modes(self, modes: Iterable[Mode]) -> None:
-        for title in list(self.tabs):
-            for widget in (self.tabs.pop(title), page := self._pages.widget(0)):
-                widget.hide()
-                widget.deleteLater()
+        while self.tabs:
+            tab = self.tabs.popitem()[1]
+            tab.hide()
+            tab.deleteLater()
+        while page := self._pages.widget(0):
             self._pages.removeWidget(page)
+            page.deleteLater()
         for mode in modes:
             self.tabs[mode.title] = tab = parts.tool(
                 mode.title, mode.icon, "", partial(self._editor.switch, mode.title)

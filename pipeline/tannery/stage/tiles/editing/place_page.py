@@ -20,7 +20,7 @@ Action = Literal["Place", "Replace", "Erase", "Adjust", "Pick Up"]
 LONGEST_OFFSET = 15 / 16
 FARTHEST = 10_000  # cells, in a field
 ACTIONS: dict[Action, tuple[str, str, str]] = {
-    "Place": ("pencil", "P", "Click or drag to place. Right-click erases, Ctrl-click picks up, R turns."),
+    "Place": ("pencil", "B", "Click or drag to place. Right-click erases, Ctrl-click picks up, R turns."),
     "Replace": ("swap_horizontal", "C", "Click or drag to change triles into the one in hand."),
     "Erase": ("eraser", "X", "Click or drag to erase. A drag stays in its layer."),
     "Adjust": ("cursor_move", "M", "Click a trile, then drag to offset it. R turns it, Delete erases it."),

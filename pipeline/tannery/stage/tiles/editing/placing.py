@@ -45,7 +45,7 @@ class PlaceMode(Mode):
         self.action: Action = "Place"
         self.selected: Cell | None = None  # for Adjust
         self._hand = Placed("")  # its turn and offset
-        self._layers = editing.cell_of(self._level.start.position)
+        self._layers = editing.cell_of(np.subtract(self._level.start.position, (0, 0.5, 0)))
         self._at: Pointer | None = None
         self._cursor: tuple[Aim, Cell] | None = None
         self._drag: _Drag | None = None

@@ -47,7 +47,8 @@ class Sketch:
         ends, ahead = ends[ahead.max(1) > 0], ahead[ahead.max(1) > 0]
         behind = np.maximum(-ahead, 0) / np.maximum(np.abs(ahead).sum(1, keepdims=True), 1e-12)
         seen = self._camera.project(ends + (ends[:, ::-1] - ends) * behind[..., None])
-        lines = [QLineF(*each) for each in seen.reshape(-1, 4).tolist()]
+        # In the four views edges coincide, and their rims would add up to black.
+        lines = [QLineF(*each) for each in np.unique(seen.reshape(-1, 4).round(2), axis=0).tolist()]
         pens = [QPen(color, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)]
         if color.alpha() == 255 and not dashed:
             pens.insert(0, QPen(_SHADOW, width + 1.5))
@@ -63,7 +64,7 @@ class Sketch:
             self.painter.setBrush(faded(color, 0.09))
             for face in self._camera.project(points)[FACES].tolist():
                 self.painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in face]))
-        self.lines(corners[_EDGES], color, 2 if bold else 1.2, dashed=dashed)
+        self.lines(corners[_EDGES], color, 2 if bold else 1.5, dashed=dashed)
 
     def grid(self, point: Array, axis: int, color: QColor) -> None:
         """The cells of a plane around a point of it, fading outwards."""
@@ -75,7 +76,7 @@ class Sketch:
         ends = np.concatenate([np.stack([starts, starts + way], 1) for way in (across, along)])
         rings = np.linalg.norm(ends.mean(1) - corner - (across + along) / 2, axis=1).astype(int)
         for ring in range(_GRID_REACH):
-            self.lines(ends[rings == ring], faded(color, 0.6 * (1 - ring / _GRID_REACH)), 1)
+            self.lines(ends[rings == ring], faded(color, 0.9 * (1 - ring / _GRID_REACH)), 1)
 
     def handle(self, point: Array, color: QColor) -> None:
         if at := self._seen(point):

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from qtpy.QtWidgets import QRadioButton
 
 from tannery.assets.storing import asset_path
-from tannery.errors import TanneryError
 from tannery.project import paths
 from tannery.project.notifications import notify
 from tannery.stage.tiles.editing import fields
@@ -18,17 +16,16 @@ from tannery.tiles import converting
 from tannery.tiles.converting import LARGEST_SIZE, SMALLEST_SIZE
 from tannery.tiles.draft import Draft
 from tannery.tiles.slicing import MAX_SIDE
+from tannery.tiles.vox.pieces import Pivot
 from tannery.tiles.voxels import TRILE_SIDE, VOXEL_SIZE
 from tannery.ui import dialogs, widgets, wording
 from tannery.ui.automator import parts
 from tannery.ui.checked_dialog import CheckedDialog
-from tannery.ui.guarding import guarded, report
+from tannery.ui.guarding import guarded
 from tannery.ui.tasks import Task
 
 if TYPE_CHECKING:
     from tannery.stage.window import StageWindow
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -39,6 +36,7 @@ class Conversion:
     side: int
     cell_size: float
     voxel_size: float
+    pivot: Pivot
     watertight: bool
     is_placed: bool  # the triles, in the open level
 
@@ -63,6 +61,7 @@ class Conversion:
             vox,
             self.output,
             voxel_size=self.voxel_size,
+            pivot=self.pivot,
             watertight=self.watertight,
             overwrite=overwrite,
             track=track,
@@ -99,17 +98,25 @@ class VoxDialog(CheckedDialog):
         self.cell_size.put(draft.level.cell_size if draft else 1.0)
         # In a level, a voxel is as large as a trixel.
         self.voxel_size.put(draft.level.cell_size / TRILE_SIDE if draft else VOXEL_SIZE)
-        self.placed = fields.flag("Also place them as in the model", "In the middle of the view")
+        self.placed = fields.flag(
+            "Also place them as in the model", "In the middle of the view, unless the level is empty"
+        )
         self.watertight = fields.flag(
             "Watertight", "No corner lies on another face's edge. It takes more triangles"
         )
+        self.stands = fields.flag("Pivot under its middle", "Or else at the origin of MagicaVoxel's scene")
+        self.stands.setChecked(True)
         self._where = widgets.label(tone="muted", wrap=True)
         form = parts.form()
         form.addRow(self.sliced)
         form.addRow("Trixels a side", self.side)
-        form.addRow(*(("", self.placed) if draft else ("Cell size (m)", self.cell_size)))
+        form.addRow("Cell size (m)", self.cell_size)
+        form.addRow("", self.placed)
+        self.placed.setHidden(not draft)
+        self.cell_size.setReadOnly(bool(draft))
         form.addRow(self.whole)
         form.addRow("Voxel size (m)", self.voxel_size)
+        form.addRow("", self.stands)
         self.body.addLayout(form)
         self.body.addWidget(self.watertight)
         self.body.addLayout(row := parts.row(self._where, widgets.button("Folder...", self._choose_folder)))
@@ -122,9 +129,10 @@ class VoxDialog(CheckedDialog):
             self._vox,
             self._folder,
             self.sliced.isChecked(),
-            round(self.side.value()),
-            self.cell_size.value(),
-            self.voxel_size.value(),
+            round(self.side.typed()),
+            self.cell_size.typed(),
+            self.voxel_size.typed(),
+            "floor" if self.stands.isChecked() else "scene",
             self.watertight.isChecked(),
             self.placed.isChecked(),
         )
@@ -134,30 +142,11 @@ class VoxDialog(CheckedDialog):
         self._show()
 
     def _show(self) -> None:
-        for field in (self.side, self.cell_size, self.placed):
+        for field in (self.side, self.placed):
             field.setEnabled(self.sliced.isChecked())
-        self.voxel_size.setEnabled(not self.sliced.isChecked())
-        self._where.setText(f"Writes {wording.short(self.conversion().output)}")
-
-
-def generate(
-    window: StageWindow,
-    label: str,
-    work: Callable[[Task, bool], T],
-    on_done: Callable[[T], object],
-    overwrite: bool = False,
-) -> Task:
-    """`work` is run again, and told to overwrite, if a file is in its way and the artist agrees."""
-
-    def failed(error: BaseException) -> None:
-        if overwrite or not (
-            isinstance(error, TanneryError) and error.refusal in ("hand_work", "file_taken")
-        ):
-            report(error)
-            return
-        cause = wording.for_artists(str(TanneryError(error.cause, error.file)))
-        text = f"{cause}\n\nReplacing it keeps a backup."
-        if dialogs.ask(window, label, text, ["Keep It", "Replace"]) == "Replace":
-            generate(window, label, work, on_done, overwrite=True)
-
-    return window.task_bar.start(Task(label, lambda task: work(task, overwrite), on_done, failed))
+        self.cell_size.setEnabled(self.sliced.isChecked() and not self.cell_size.isReadOnly())
+        for field in (self.voxel_size, self.stands):
+            field.setEnabled(not self.sliced.isChecked())
+        output = self.conversion().output
+        verb = "Writes into" if self.sliced.isChecked() else "Replaces" if output.exists() else "Writes"
+        self._where.setText(f"{verb} {wording.short(output)}")
