@@ -79,9 +79,11 @@ class Task(QObject):
     def _deliver(self) -> None:
         self._thread.join()
         running.remove(self)
+        # Its traceback holds this task. Freed by the collector, in whichever thread, PySide2 can crash.
+        error, self._error = self._error, None
         with reporting():
-            if self._error and not isinstance(self._error, Cancelled):
-                self._on_error(self._error)
+            if error and not isinstance(error, Cancelled):
+                self._on_error(error)
             elif self._on_done and not self.is_cancelled:
                 self._on_done(self._result)
         self.finished.emit()
