@@ -109,7 +109,6 @@ def test_both_forms_are_valid_and_hold_the_same_level(root, level, export):
     assert data["scripts"][0]["do"] == [{"name": "say", "arguments": {"text": "Hé"}}]
 
 
-@pytest.mark.blender
 def test_blenders_own_importer_shows_the_same_triangles(bpy, root, level, export):
     for flags in ((), ("--plain",)):
         _, tree, binary = export(level, *flags)

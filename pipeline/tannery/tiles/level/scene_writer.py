@@ -131,7 +131,7 @@ class SceneWriter:
         for piece, matrix in Art(embedded(art.asset, convert_image)).parts:
             if (mesh := piece.final_mesh) and mesh.triangle_count:
                 slots = [
-                    slot and write_material(self._builder, slot, list(mesh.uv_sets))
+                    write_material(self._builder, slot, list(mesh.uv_sets)) if slot else None
                     for slot in piece.materials
                 ]
                 mesh = mesh if is_identity(matrix) else transformed(mesh, matrix)
