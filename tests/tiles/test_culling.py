@@ -88,7 +88,7 @@ def test_whatever_a_ray_meets_has_been_chosen(seed):
 
 def test_the_light_is_neutral_at_noon_warm_at_dusk_blue_at_night_and_never_jumps():
     noon, dusk, night = (daylight(hour) for hour in (12, 18.3, 0))
-    assert np.allclose(noon.tint, 0.83, atol=0.04) and (noon.darkness, night.darkness) == (0, 1)
+    assert np.allclose(noon.tint, 0.87, atol=0.05) and (noon.darkness, night.darkness) == (0, 1)
     assert dusk.tint[0] > 1.3 * dusk.tint[2] and 0.1 < night.tint[0] < 0.6 * night.tint[2] < 0.4
     tints = np.array([daylight(hour).tint for hour in np.linspace(-1, 25, 261)])
     assert abs(np.diff(tints, axis=0)).max() < 0.08

@@ -14,7 +14,7 @@ from tannery.model import Array
 _SUNRISE, _SUNSET = 6.0, 18.5
 # As on a screen: the sky overhead, the horizon, the clouds, and the sun's or moon's light.
 _NIGHT = ("080b26", "1f2a5c", "2c376b", "5668a0")
-_DAY = ("2f8fe6", "b4e6f7", "ffffff", "ded0b6")
+_DAY = ("2f8fe6", "b4e6f7", "ffffff", "d6c9b0")
 _KEYS = (
     (4.0, _NIGHT),
     (5.2, ("1d1f55", "9a5486", "74508c", "77699c")),
@@ -54,7 +54,7 @@ class Daylight:
     @property
     def tint(self) -> Array:
         """On a face that looks at the camera: a light grey at noon, when tops are brighter."""
-        tint: Array = self.ambient + self.direct * self.way[2]
+        tint: Array = self.ambient + self.direct * (1 + self.way[2]) / 2
         return tint
 
     @property
@@ -70,8 +70,8 @@ def daylight(hour: float) -> Daylight:
     day = _SUNSET - _SUNRISE
     is_day = _SUNRISE <= hour < _SUNSET
     arc = (hour - _SUNRISE) / day if is_day else (hour - _SUNSET) % 24 / (24 - day)
-    # It drifts across by day and back by night, but stays to the left, so that corners always show.
+    # It drifts by day and back by night, but stays far to the left, so that every corner shows.
     across = -math.cos(math.pi * arc) if is_day else math.cos(math.pi * arc)
-    way = np.array([0.25 * across - 0.38, 1.2 - 0.12 * across**2, 0.85])
+    way = np.array([-0.62, 0.8 - 0.1 * across**2, 0.32 + 0.14 * across])
     zenith, horizon, clouds, direct = colors.reshape(4, 3)
     return Daylight(zenith, horizon, clouds, direct, is_day, arc, way / np.linalg.norm(way))

@@ -147,6 +147,14 @@ def test_a_floor_has_no_cracks_and_its_seams_do_not_show(view):
         assert (picture(view).argmax(2) == GREEN).all()
 
 
+def test_a_corner_shows_all_through_a_turn_even_far_from_the_origin(view):
+    level = replace(level_of(), triles={(90_000, 0, 0): Placed("slab")})
+    for turn in (0.15, 0.5, 0.85):
+        show(view, level, side=turn)
+        left, right = at(view, (90_000, 0.25, 0.5), (90_000.5, 0.25, 0))
+        assert (left > right + 5).all() and right[RED] > right[BLUE]
+
+
 def test_glass_is_blended_from_back_to_front_and_has_no_panes_inside(view):
     names, kit = primary_kit(red=np.full((2, 2, 2), 4 + RED), green=np.full((2, 2, 2), 4 + GREEN))
     triles = {(0, 0, 0): "red", (0, 0, -1): "green", (1, 0, 0): "green", (1, 0, -1): "red", (2, 0, 0): "red"}

@@ -16,7 +16,7 @@ from tannery.stage.tiles.scenery.shaders import ClearMaterial, SkyMaterial, Soli
 from tannery.tiles.culling import Sight
 from tannery.tiles.daylight import Daylight
 
-_LIGHT_ROWS = 9
+_LIGHT_ROWS = 11
 _LEAST_HAZE_DEPTH = 12  # cells
 
 
@@ -61,6 +61,7 @@ class Drawing:
         haze = np.append(-back, box.mean(0) @ back + depth / 2) / max(depth, _LEAST_HAZE_DEPTH * cell_size)
         # A camera that is level and orthographic sees only upright and level edges, which leave no cracks.
         grows = not camera.is_orthographic or camera.elevation != 0
+        origin = np.round(camera.target / cell_size)
         self._light.data[:] = [
             (*day.zenith, day.darkness),
             (*day.horizon, day.is_day),
@@ -71,6 +72,8 @@ class Drawing:
             haze,
             (cell_size, is_culled, grows, 0),
             (camera.azimuth / 360, camera.elevation / 90, 0, 0),
+            (*origin, 0),
+            (*camera.axes @ (origin * cell_size - camera.position), 1),
         ]
         self._light.update_full()
 

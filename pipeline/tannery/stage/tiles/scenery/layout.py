@@ -26,7 +26,8 @@ from tannery.wolfskin import SolvedMesh
 
 # In pixels towards the camera, for what lies in the same plane as something else.
 _ART_LIFT, _DECAL_LIFT, _LAYER_LIFT, _GHOST_LIFT = 0.1, 0.6, 0.15, 0.4
-_MOST_LAYERS = 16
+_MOST_LAYERS, _DECALS_COMPARED = 16, 1000
+_TOUCHING = 1e-3  # cells
 _GHOST_COLORS = (120, 220, 255, 50), (190, 240, 255, 170)
 
 
@@ -132,12 +133,14 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 def _layers(decals: Sequence[Decal]) -> Array:
     """A decal lies on top of the earlier ones that it may overlap."""
-    places = np.array([decal.position for decal in decals])
-    radii = np.array([np.hypot(*decal.size) / 2 for decal in decals])
+    matrices = np.array([placing.decal_matrix(decal, 1) for decal in decals]).reshape(-1, 4, 4)
+    places, halves = matrices[:, :3, 3], abs(matrices[:, :3, :2]).sum(2) / 2
     layers = np.zeros(len(decals), int)
     for row in range(1, len(decals)):
-        is_near = np.square(places[:row] - places[row]).sum(1) < np.square(radii[:row] + radii[row])
-        layers[row] = min(layers[:row][is_near].max(initial=-1) + 1, _MOST_LAYERS)
+        earlier = slice(max(row - _DECALS_COMPARED, 0), row)
+        gaps = abs(places[earlier] - places[row]) - halves[earlier] - halves[row]
+        overlaps = (gaps < _TOUCHING).all(1) & ((gaps < -_TOUCHING).sum(1) > 1)
+        layers[row] = min(layers[earlier][overlaps].max(initial=-1) + 1, _MOST_LAYERS)
     return layers
 
 

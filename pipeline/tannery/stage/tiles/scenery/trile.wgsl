@@ -20,7 +20,7 @@ fn towards_camera(position: vec3f) -> vec3f {
 
 fn light_on(normal: vec3f) -> vec3f {
     let sky = load_s_light(AMBIENT).rgb * (1.0 + 0.3 * normal.y);
-    return sky + load_s_light(DIRECT).rgb * saturate(dot(normal, load_s_light(WAY).xyz));
+    return sky + load_s_light(DIRECT).rgb * (1.0 + dot(normal, load_s_light(WAY).xyz)) / 2.0;
 }
 
 @vertex
@@ -42,9 +42,11 @@ fn vs_main(@builtin(vertex_index) index: u32, @builtin(instance_index) instance:
 
     // Transposed: a row vector times this is the turned one.
     let turn = mat3x3f(placing(at), placing(at + 3u), placing(at + 6u));
-    let position = (triple(corner) * turn + placing(at + 9u)) * switches.x;
+    let origin = load_s_light(ORIGIN).xyz;
+    let close_by = (triple(corner) * turn + (placing(at + 9u) - origin)) * switches.x;
+    let position = close_by + origin * switches.x;
     let projection = u_stdinfo.projection_transform;
-    var clip = projection * (u_stdinfo.cam_transform * vec4f(position, 1.0));
+    var clip = projection * (u_stdinfo.cam_transform * vec4f(close_by, 0.0) + load_s_light(ORIGIN_SEEN));
     let pixel = 2.0 / (projection[1][1] * u_stdinfo.physical_size.y);
     $$ if coverage != "BLEND"
     let outward = unpack4x8snorm(s_triangles[corner + 10u]).xyz * turn;
