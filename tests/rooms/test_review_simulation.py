@@ -58,6 +58,7 @@ def test_all_dumps_converge(tmp_path, seed):
     state = review.agreed()
     assert state == json.loads(json.dumps(state))
     assert len({one["colour"] for one in state["people"]}) == len(review.rooms)
+    assert len({note["number"] for note in state["notes"]}) == len(state["notes"])
     assert state["characters"] and not state["playback"]["waiting"]
     assert sum(room.dnas.holds(DNA) for room in review.rooms) <= 1
     assert not any(room.session.refused for room in review.rooms)

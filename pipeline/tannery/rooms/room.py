@@ -12,13 +12,14 @@ from tannery.rooms.review.approvals import APPROVAL, Approvals
 from tannery.rooms.review.dnas import DNA, Dnas
 from tannery.rooms.review.dump import dump
 from tannery.rooms.review.files import FILES, Files
+from tannery.rooms.review.note_numbers import NUMBERING
 from tannery.rooms.review.notes import NOTE, Notes
 from tannery.rooms.review.people import PERSON, People
 from tannery.rooms.review.playback import PLAYBACK, Playback
 from tannery.rooms.review.scanning import Scope
 from tannery.wolfskin import Library
 
-KINDS = (PERSON, PLAYBACK, NOTE, DNA, APPROVAL.kind, FILES, *cast.KINDS)
+KINDS = (PERSON, PLAYBACK, NOTE, NUMBERING, DNA, APPROVAL.kind, FILES, *cast.KINDS)
 
 
 class Room:

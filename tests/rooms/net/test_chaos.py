@@ -9,7 +9,7 @@ from lamps import BADGE, BLINK, COLOUR, LAMP, MOOD, SPARK, TAG, TAGS, add, state
 from room_simulation import Network
 from tannery.rooms.net import MAX_PEERS
 
-SEEDS = range(int(os.environ.get("ROOM_SEEDS", "10")))
+SEEDS = sorted({*range(int(os.environ.get("ROOM_SEEDS", "10"))), 11})
 NAMES = ("red", "green")
 
 

@@ -14,6 +14,7 @@ from tannery.assets.storing import clip_path
 from tannery.errors import TanneryError
 from tannery.model import Asset
 from tannery.project import notifications
+from tannery.rooms.behaviour.messages import LOOK_AT, Handle, Look
 from tannery.stage.performing import Take
 from tube_person import rig, walk
 
@@ -178,6 +179,11 @@ def test_looking_and_holding(rooms, pair):
     QTest.mouseClick(ana.window.viewport, Qt.MouseButton.LeftButton, pos=QPoint(*spot.astype(int).tolist()))
     rooms.run(0.7)
     assert facing(bo)[0] > 0.9
+    # One of whom no news has come yet is where its handle says.
+    unheard_of = Look(round(ana.session.now * 1000), other=Handle(7, -9000, 9000, 0))
+    ana.feature.mirror.entity_of(actor(ana)).intentions.order(LOOK_AT, unheard_of)
+    rooms.run(0.7)
+    assert facing(bo)[0] == pytest.approx(-0.7, abs=0.1)
     ana.window.view.camera.azimuth = -45
     camera.trigger()
     rooms.run(1.2)

@@ -154,7 +154,7 @@ def test_unsaved_notes_are_asked_about_and_read_later_alone(qtbot, rooms, answer
     assert not ana.window.may_close()
 
 
-def test_del_is_for_the_note_and_new_numbers_are_told(rooms, answers, heard):
+def test_del_is_for_the_note_and_only_a_clash_changes_a_number(rooms, answers, heard):
     ana, bo = rooms.gather("Ana", "Bo")
     for text in ("Collar", "Sleeve", "Hem"):
         ana.room.notes.add(text, (0, 0, 0))
@@ -165,12 +165,16 @@ def test_del_is_for_the_note_and_new_numbers_are_told(rooms, answers, heard):
     override.ignore()
     QApplication.sendEvent(listed, override)
     assert override.isAccepted()
-    for answer in ("Resolve Instead", "Delete"):
-        assert len(notes(ana)) == 3
-        answers.add(answer)
-        QTest.keyClick(listed, Qt.Key.Key_Delete)
-    rooms.until(lambda: len(notes(bo)) == 2)
-    assert [each.text for each in heard].count("Deleted: note 1. Note 2 is now 1, and so on.") == 2
+    answers.add("Delete")
+    QTest.keyClick(listed, Qt.Key.Key_Delete)
+    rooms.until(lambda: [each.number for each in notes(bo)] == [2, 3])
+    assert listed.item(0).text().startswith("2  Ana")
+    ana.room.notes.add("Cuff", (0, 0, 0))
+    rooms.network.time += 0.2
+    with bo.feature.panel.notebook.notes() as own:
+        own.add("Heel", (0, 0, 0))
+    rooms.until(lambda: all([each.number for each in notes(seat)] == [2, 3, 4, 5] for seat in (ana, bo)))
+    assert "Two notes got the number 4. The one by Bo is now note 5." in [each.text for each in heard]
 
 
 def test_the_room_goes_on_while_notes_are_saved(rooms, monkeypatch):

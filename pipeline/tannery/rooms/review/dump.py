@@ -11,10 +11,13 @@ from tannery.project.paths import fold
 if TYPE_CHECKING:
     from tannery.rooms.room import Room
 
+VERSION = 1
+
 
 def dump(room: Room) -> dict[str, Any]:
     line = room.playback.line
     data = {
+        "version": VERSION,
         "people": [
             {
                 "id": one.id,
@@ -39,6 +42,7 @@ def dump(room: Room) -> dict[str, Any]:
         "notes": [
             {
                 "id": note.id,
+                "number": note.number,
                 "author": note.author,
                 "text": note.text,
                 "resolved": note.is_resolved,

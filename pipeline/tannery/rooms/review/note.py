@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from tannery.errors import TanneryError
@@ -12,6 +14,8 @@ LONGEST_NOTE = 1_000
 LONGEST_AUTHOR = 80
 LONGEST_JOINT = 200
 MAX_NOTES = 500
+MAX_LOADED = 2 * MAX_NOTES  # peers who pin at once, or apart, can pass the limit together
+LAST_NUMBER = 9_999
 
 
 @dataclass(frozen=True)
@@ -26,8 +30,15 @@ class Note:
     joint: str = ""
     stood: tuple[float, float] = (0.0, 0.0)  # the character's x and z, which tell twins apart
     is_resolved: bool = False
+    number: int = 0  # that people call it by
     entity: int | None = field(default=None, compare=False)  # these two mean nothing in a later room
     peer: int = field(default=0, compare=False)
+
+
+def next_number(highest: int, taken: Container[int]) -> int:
+    """After the last there is, they start again at the lowest that is free."""
+    numbers = itertools.chain(range(highest + 1, LAST_NUMBER + 1), range(1, LAST_NUMBER))
+    return next((number for number in numbers if number not in taken), LAST_NUMBER)
 
 
 def checked_text(text: str) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +17,63 @@ from tannery.project.project import Project
 from tannery.project.toml_file import MAX_BYTES, TomlFile
 from tannery.rooms.cast import Source
 from tannery.rooms.net.values import MAX_NAME_LENGTH
-from tannery.rooms.review.note import LONGEST_AUTHOR, LONGEST_JOINT, MAX_NOTES, Note, checked_text
+from tannery.rooms.review.note import (
+    LAST_NUMBER,
+    LONGEST_AUTHOR,
+    LONGEST_JOINT,
+    MAX_LOADED,
+    Note,
+    checked_text,
+    next_number,
+)
 from tannery.rooms.review.shared_paths import LONGEST_PATH, share
 from tannery.rooms.review.units import one_line, to_point, to_spot
 
 VERSION = 1
 ENDING = ".notes.toml"
 DEFAULT_NAME = f"Review{ENDING}"
-_MAX_BYTES = 4 * MAX_BYTES  # a full room, in any alphabet
-_KEYS = ("id", "author", "text", "resolved", "character", "seed", "joint", "stood", "position")
+_MAX_BYTES = 8 * MAX_BYTES  # a full room, in any alphabet
+_KEYS = ("id", "number", "author", "text", "resolved", "character", "seed", "joint", "stood", "position")
 
 
-def read(path: Path) -> tuple[str, list[Note]]:
-    """The file's digest and all its notes, or else an error."""
+@dataclass(frozen=True)
+class Contents:
+    """Of a file, as it was read or written."""
+
+    path: Path
+    digest: str
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Notes on their way to a file. It shares nothing with the room, so any thread may write it."""
+
+    project: Project
+    path: Path
+    notes: tuple[Note, ...]
+    known: Contents | None  # what the file last held
+
+    def write(self, overwrite: bool = False) -> Contents:
+        """Only over a file that is as this peer last loaded or saved it, unless told to `overwrite`."""
+        path, known = self.path, self.known
+        if not path.name.lower().endswith(ENDING):
+            raise TanneryError(f"a file of notes ends with {ENDING}", path, fix="Choose such a name.")
+        data, found = _text(self.notes).encode(), file_digest(path)
+        if known and found == known.digest and set(self.notes) == set(known.notes):
+            return known  # with its comments and layout
+        if found not in (None, known and known.digest, digest(data)):
+            _require_not_newer(path)
+            if not overwrite:
+                cause = "the file was changed elsewhere" if known else "the file already exists"
+                fix = "Load it first to keep its notes too, choose another name, or overwrite it."
+                raise TanneryError(cause, path, fix=fix, refusal="changed_on_disk" if known else "file_taken")
+        history.save(self.project, path, data)
+        return Contents(path, digest(data), self.notes)
+
+
+def read(path: Path) -> Contents:
+    """All its notes, or else an error."""
     data = read_bytes(path, _MAX_BYTES)
     file = _parsed(path, data)
     for key in file.document.keys() - {"version", "note"}:
@@ -36,8 +81,8 @@ def read(path: Path) -> tuple[str, list[Note]]:
     tables = file.document.get("note", [])
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise file.error("note", "'note' is not a list of notes", "Start each with a [[note]] heading.")
-    if len(tables) > MAX_NOTES:
-        raise TanneryError(f"there are over {MAX_NOTES:,} notes", path, fix="Split them into several files.")
+    if len(tables) > MAX_LOADED:
+        raise TanneryError(f"there are over {MAX_LOADED:,} notes", path, fix="Split them into several files.")
     notes: dict[str, Note] = {}
     for index, table in enumerate(tables):
         try:
@@ -46,28 +91,17 @@ def read(path: Path) -> tuple[str, list[Note]]:
                 raise TanneryError(f"two notes have the id '{note.id}'", fix="Take it out of the copy.")
         except TanneryError as error:
             raise TanneryError(error.cause, path, _place(file, index), error.fix) from None
-    return digest(data), list(notes.values())
+    return Contents(path, digest(data), _numbered(notes.values()))
 
 
-def save(
-    project: Project, path: Path, notes: Sequence[Note], known: str | None, overwrite: bool, is_same: bool
-) -> str:
-    """Gives the file's digest. `known` is its last one, and `is_same` says that it had just these notes."""
-    if not path.name.lower().endswith(ENDING):
-        raise TanneryError(f"a file of notes ends with {ENDING}", path, fix="Choose such a name.")
-    data, found = _text(notes).encode(), file_digest(path)
-    if found and found == known and is_same:
-        return found  # with its comments and layout
-    if found not in (None, known, digest(data)):
-        _require_not_newer(path)
-        if not overwrite:
-            cause = "the file already exists" if known is None else "the file was changed elsewhere"
-            fix = "Load it first to keep its notes too, choose another name, or overwrite it."
-            raise TanneryError(
-                cause, path, fix=fix, refusal="file_taken" if known is None else "changed_on_disk"
-            )
-    history.save(project, path, data)
-    return digest(data)
+def _numbered(notes: Collection[Note]) -> tuple[Note, ...]:
+    """One written by hand may have no number, and a merge in source control can leave two with the same."""
+    highest, found = max((note.number for note in notes), default=0), dict[int, Note]()
+    for note in notes:
+        if not note.number or note.number in found:
+            note = replace(note, number=next_number(highest, found))
+        found[note.number] = note
+    return tuple(found.values())
 
 
 def _parsed(path: Path, data: bytes) -> TomlFile:
@@ -85,7 +119,8 @@ def _require_not_newer(path: Path) -> None:
 def _text(notes: Sequence[Note]) -> str:
     tables = []
     for note in notes:
-        table: dict[str, Any] = {"id": note.id, "author": note.author, "text": note.text}
+        table: dict[str, Any] = {"id": note.id, "number": note.number}
+        table |= {"author": note.author, "text": note.text}
         if note.is_resolved:
             table["resolved"] = True
         if note.character:
@@ -105,6 +140,9 @@ def _note(table: dict[str, Any]) -> Note:
     seed, resolved = table.get("seed"), table.get("resolved", False)
     if seed is not None and (type(seed) is not int or not -(2**63) <= seed < 2**63):
         raise TanneryError(f"{seed!r} is not a seed", fix="Write a whole number of up to 18 digits.")
+    number = table.get("number", 0)
+    if "number" in table and (type(number) is not int or not 1 <= number <= LAST_NUMBER):
+        raise TanneryError(f"'number' is {number!r}", fix=f"Write one from 1 to {LAST_NUMBER}, or none.")
     if not isinstance(resolved, bool):
         raise TanneryError(f"'resolved' is {resolved!r}", fix="Write true or false, without quotes.")
     character = _words(table, "character", LONGEST_PATH)
@@ -119,6 +157,7 @@ def _note(table: dict[str, Any]) -> Note:
         _words(table, "joint", LONGEST_JOINT) if character else "",
         to_point(to_spot((x, 0, z)))[::2],
         resolved,
+        number,
     )
 
 

@@ -12,20 +12,24 @@ from msgspec import Meta, Struct
 
 from tannery.errors import TanneryError
 from tannery.project.files import digest
+from tannery.project.notifications import notify
 from tannery.project.paths import PathLike, fold
 from tannery.project.project import Project
 from tannery.rooms.cast import Cast, Entity, Source
 from tannery.rooms.net import Kind, NetObject, Receipt, Session
-from tannery.rooms.net.values import Key, Milliseconds, Name
+from tannery.rooms.net.values import Key, Name
 from tannery.rooms.review import note_file
 from tannery.rooms.review.note import (
     LONGEST_AUTHOR,
     LONGEST_JOINT,
     LONGEST_NOTE,
+    MAX_LOADED,
     MAX_NOTES,
     Note,
     checked_text,
 )
+from tannery.rooms.review.note_file import Contents, Snapshot
+from tannery.rooms.review.note_numbers import Label, Numbering
 from tannery.rooms.review.people import People
 from tannery.rooms.review.shared_paths import SharedPath, is_safe, share
 from tannery.rooms.review.units import Spot, one_line, plain, to_point, to_spot
@@ -35,7 +39,6 @@ class Pin(Struct, array_like=True, frozen=True):
     id: Name
     author: Annotated[str, Meta(max_length=LONGEST_AUTHOR)]
     peer: Annotated[int, Meta(ge=0, lt=2**32)]
-    order: Milliseconds
     position: Spot
     character: SharedPath
     seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | None
@@ -48,19 +51,21 @@ NOTE = Kind("note")
 PIN = NOTE.memento("pin", Pin | None, None)
 TEXT = NOTE.memento("text", Annotated[str, Meta(max_length=LONGEST_NOTE)], "")
 RESOLVED = NOTE.memento("resolved", bool, False)
+LABEL = NOTE.memento("label", Label, Label(0, 0))
 
 
 class Notes:
-    """Iterates from the oldest. Anyone may change any note, and the last change of each part wins."""
+    """Iterates by number. Anyone may change any note, and the last change of each part wins."""
 
     def __init__(self, session: Session, project: Project | None, people: People, cast: Cast) -> None:
         self.revision = 0
         self.path: Path | None = None  # that was last saved or loaded
         self._session, self._project, self._people, self._cast = session, project, people, cast
         self._notes: dict[str, Note] | None = None
-        self._stored: dict[Path, tuple[str | None, dict[str, Note]]] = {}  # a file's digest, and its notes
+        self._stored: dict[Path, Contents] = {}
         self._entrances: dict[int, tuple[float, float]] = {}
-        self._added = self._last_order = 0
+        self._added = 0
+        self._numbering = Numbering(session, NOTE, LABEL)
         session.watch(NOTE, on_discovered=self._stir, on_changed=self._stir, on_removed=self._stir)
 
     def __iter__(self) -> Iterator[Note]:
@@ -84,7 +89,7 @@ class Notes:
 
         `file` is the DNA that a list has spawned as `on`, by which the note finds it outside this room.
         """
-        self._require_room(1)
+        self._require_room(1, MAX_NOTES)
         source = Source(file) if file else on.source if isinstance(on, Entity) else on
         self._added += 1
         note = Note(
@@ -98,7 +103,7 @@ class Notes:
             entity=on.key if isinstance(on, Entity) else None,
             peer=self._session.me,
         )
-        self._create(note)
+        self._create([note])
         return self._all()[note.id]
 
     def edit(self, note_id: str, text: str) -> Receipt:
@@ -127,37 +132,48 @@ class Notes:
 
     @property
     def is_unsaved(self) -> bool:
-        return self._all() != (self._stored[self.path][1] if self.path else {})
+        return set(self) != set(self._stored[self.path].notes if self.path else ())
 
     def save(self, path: PathLike | None = None, *, overwrite: bool = False) -> Path:
-        """Only over a file that is as this peer last loaded or saved it, unless told to `overwrite`."""
+        written = self.snapshot(path).write(overwrite)
+        self.remember(written)
+        return written.path
+
+    def snapshot(self, path: PathLike | None = None) -> Snapshot:
+        """For saving without the room's lock. Give `remember` what it has written."""
         project, file = self._file(path)
-        known, stored = self._stored.get(file, (None, None))
-        notes = dict(self._all())
-        written = note_file.save(project, file, list(notes.values()), known, overwrite, notes == stored)
-        self.path, self._stored[file] = file, (written, notes)
+        return Snapshot(project, file, tuple(self), self._stored.get(file))
+
+    def remember(self, contents: Contents) -> None:
+        self.path, self._stored[contents.path] = contents.path, contents
         self._stir()
-        return file
 
     def load(self, path: PathLike | None = None) -> int:
+        return self.take_in(note_file.read(self._file(path)[1]))
+
+    def take_in(self, file: Contents) -> int:
         """Gives how many were new. Where both the room and the file have changed a note, the room's stays."""
-        _, file = self._file(path)
-        found, notes = note_file.read(file)
-        here, before = dict(self._all()), self._stored.get(file, (None, {}))[1]
-        new = [note for note in notes if note.id not in here]
-        self._require_room(len(new))
-        stored = {note.id: note for note in notes}
-        for note in notes:
-            if note.id not in here:
-                self._create(note)
-            elif here[note.id] == before.get(note.id):
-                self._replace(note)
-            elif note not in (here[note.id], before.get(note.id)):
-                # The file's words were not taken in, so saving has to ask.
-                found = ""
-                del stored[note.id]
-        self.path, self._stored[file] = file, (found, stored)
-        self._stir()
+        here, last = dict(self._all()), self._stored.get(file.path)
+        before = {note.id: note for note in last.notes} if last else {}
+        new = [note for note in file.notes if note.id not in here]
+        if new:
+            self._require_room(len(new), MAX_LOADED)
+        disputed = set()
+        for note in file.notes:
+            if not (own := here.get(note.id)) or _is_alike(own, note):
+                continue
+            if _is_alike(own, before.get(note.id)):
+                self._replace(own, note)
+            elif not _is_alike(note, before.get(note.id)):
+                disputed.add(note.id)
+        self._create(new)
+        if disputed:
+            # The file's words were not taken in, so saving has to ask.
+            file = Contents(file.path, "", tuple(note for note in file.notes if note.id not in disputed))
+        self.remember(file)
+        if moved := [note for note in new if note.number != self._all()[note.id].number]:
+            first = f"note {moved[0].number} of {file.path.name} is note {self._all()[moved[0].id].number}"
+            notify("warning", f"Its number was taken, so {first} here{', and so on' * (len(moved) > 1)}.")
         return len(new)
 
     def _file(self, path: PathLike | None) -> tuple[Project, Path]:
@@ -165,26 +181,21 @@ class Notes:
             raise TanneryError("notes are kept in a project", fix="Join the room from one.")
         return self._project, self._project.resolve(path or self.path or note_file.DEFAULT_NAME)
 
-    def _require_room(self, more: int) -> None:
-        if len(self) + more > MAX_NOTES:
+    def _require_room(self, more: int, most: int) -> None:
+        if len(self) + more > most:
             raise TanneryError(f"a room holds at most {MAX_NOTES:,} notes", fix="Delete the resolved ones.")
 
-    def _create(self, note: Note) -> None:
-        self._last_order = max(round(self._session.now * 1000), self._last_order + 1)
-        pin = _pin(note, self._last_order)
-        self._write(self._session.create(NOTE, note.id), pin, note)
+    def _create(self, notes: list[Note]) -> None:
+        made = []
+        for note, pin in [(note, _pin(note)) for note in notes]:
+            _write(obj := self._session.create(NOTE, note.id), pin, note)
+            made.append((obj, note.number))
+        self._numbering.give(made)
 
-    def _replace(self, note: Note) -> None:
-        if note != self._all()[note.id]:
-            obj = self._taken(note.id)
-            old = obj.get(PIN)
-            self._write(obj, _pin(replace(note, peer=old.peer), old.order), note)
-
-    def _write(self, obj: NetObject, pin: Pin, note: Note) -> None:
-        obj.take()
-        obj.set(PIN, pin)
-        obj.set(TEXT, note.text)
-        obj.set(RESOLVED, note.is_resolved)
+    def _replace(self, old: Note, note: Note) -> None:
+        is_on_the_same = (old.character, old.stood) == (note.character, note.stood)
+        pin = _pin(replace(note, peer=old.peer, entity=old.entity if is_on_the_same else None))
+        _write(self._taken(note.id), pin, note)
 
     def _taken(self, note_id: str) -> NetObject:
         if not (obj := self._session.named(NOTE, note_id)):
@@ -205,15 +216,27 @@ class Notes:
                 and self._session.key_for(NOTE, pin.id) == obj.key
                 and (not pin.character or is_safe(pin.character))
             ]
-            pinned.sort(key=lambda each: (each[0].order, each[0].id))
+            pinned.sort(key=lambda each: (each[1].get(LABEL).number, each[0].id))
             self._notes = {pin.id: _note(pin, obj) for pin, obj in pinned}
         return self._notes
 
 
-def _pin(note: Note, order: int) -> Pin:
+def _is_alike(note: Note, other: Note | None) -> bool:
+    """But for the number, which a file never changes in a room."""
+    return other is not None and replace(note, number=other.number) == other
+
+
+def _write(obj: NetObject, pin: Pin, note: Note) -> None:
+    obj.take()
+    obj.set(PIN, pin)
+    obj.set(TEXT, note.text)
+    obj.set(RESOLVED, note.is_resolved)
+
+
+def _pin(note: Note) -> Pin:
     path, seed = note.character or ("", None)
     position, stood = to_spot(note.position), to_spot((note.stood[0], 0, note.stood[1]))
-    pin = Pin(note.id, note.author, note.peer, order, position, path, seed, note.joint, stood, note.entity)
+    pin = Pin(note.id, note.author, note.peer, position, path, seed, note.joint, stood, note.entity)
     checked: Pin = PIN.codec.checked(pin)[1]
     return checked
 
@@ -228,6 +251,7 @@ def _note(pin: Pin, obj: NetObject) -> Note:
         pin.joint,
         to_point(pin.stood)[::2],
         obj.get(RESOLVED),
+        obj.get(LABEL).number,
         pin.entity,
         pin.peer,
     )

@@ -73,7 +73,7 @@ class Visit:
         player.runners.follow()
         for puppet in puppets:
             looking = puppet.intentions.looking
-            target = self._target(looking, now) if looking else None
+            target = self._target(looking) if looking else None
             puppet.eyes.update(target, looking.start if looking and target is not None else None, now)
         self.crowds.move(now)
         actors = [puppet.actor for puppet in puppets]
@@ -144,7 +144,7 @@ class Visit:
         player.is_paused, player.speed = not playback.is_playing, playback.speed
         player.refresh()
 
-    def _target(self, looking: Looking, now: float) -> Array | None:
+    def _target(self, looking: Looking) -> Array | None:
         if looking.point:
             return np.array(looking.point)
         if looking.peer == self.session.me:
@@ -152,12 +152,12 @@ class Visit:
         if looking.peer is not None:
             person = self.room.people.get(looking.peer)
             return np.array(person.camera.eye) if person and person.camera else None
-        if looking.key is None or not (entity := self.room.cast.entities.get(looking.key)):
+        if not looking.other:
             return None
-        if puppet := self.characters.puppets.get(looking.key):
+        if puppet := self.characters.puppets.get(looking.other.key):
             return puppet.eyes.place
-        x, z = entity.intentions.position(now)
-        return np.array([x, _EYE_HEIGHT, z])
+        spot = self.room.cast.resolve(looking.other).position
+        return np.array([spot[0], _EYE_HEIGHT, spot[1]]) if spot else None
 
     def _plan_runs(self, puppets: list[Puppet]) -> None:
         runners = self.window.player.runners

@@ -58,8 +58,7 @@ class NoteFiles:
             if not (answer := dialogs.ask(self._window, _TITLE, text, ["Keep Both", "Replace Them"])):
                 return False
             if answer == "Keep Both":
-                with self._book.notes() as notes:
-                    notes.load(path)
+                self._book.take_in(path)
             self._book.save(path, overwrite=True)
         application.events().files_changed.emit()
         notify("info", f"The notes are saved as {wording.short(path)}.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -19,6 +18,7 @@ from tannery.project.notifications import notify
 from tannery.project.paths import fold
 from tannery.rooms.connection import default_name
 from tannery.rooms.net import Session
+from tannery.rooms.review import note_file
 from tannery.rooms.review.note import Note
 from tannery.rooms.review.notes import Notes
 from tannery.rooms.room import KINDS, Room
@@ -102,8 +102,7 @@ class Notebook(QObject):
     def load(self, path: Path) -> int:
         """Alone, they take the place of those that were open."""
         if self.is_shared:
-            with self.notes() as notes:
-                return notes.load(path)
+            return self.take_in(path)
         session = Session(_NoLine(), KINDS, name=preferences.text(NAME_PREFERENCE) or default_name())
         session.host()
         room = Room(session, self._window.library, background=False)
@@ -112,16 +111,19 @@ class Notebook(QObject):
         self._look()
         return count
 
+    def take_in(self, path: Path) -> int:
+        """Adds them to those that are open. A slow disk does not hold up the room."""
+        contents = note_file.read(self._window.project.resolve(path))
+        with self.notes() as notes:
+            return notes.take_in(contents)
+
     def save(self, path: Path, overwrite: bool = False) -> None:
         """Without the room's lock, since source control may take longer than the others wait for us."""
         with self.notes() as notes:
-            list(notes)
-            # It keeps the notes just listed, as the room does not tell it of changes; but what it
-            # learns of the file, the original knows too.
-            still = copy.copy(notes)
-        saved = wait_for("Saving the notes", lambda: still.save(path, overwrite=overwrite))
+            snapshot = notes.snapshot(path)
+        written = wait_for("Saving the notes", lambda: snapshot.write(overwrite))
         with self.notes() as notes:
-            notes.path, self._seen = saved, None
+            notes.remember(written)
 
     def close(self) -> None:
         self.entries, self._entities, self.is_unsaved = {}, {}, False
@@ -212,23 +214,21 @@ class Notebook(QObject):
         self._seen, self.is_unsaved = seen, room.notes.is_unsaved
         self._entities = {note.id: on.key for note in room.notes if (on := room.notes.entity_of(note))}
         before, self.entries = self.entries, {}
-        for number, note in enumerate(room.notes, 1):
+        for note in room.notes:
             colour = QColor(colours.get(note.author, _OF_THE_ABSENT))
             self.entries[note.id] = Entry(
-                note.id, number, note.text, note.author, colour, _about(note), note.is_resolved, note
+                note.id, note.number, note.text, note.author, colour, _about(note), note.is_resolved, note
             )
-        if self.is_shared and room.session.peers:
-            _tell_of_new_numbers(before, self.entries)
+        _tell_of_new_numbers(before, self.entries)
         self.changed.emit()
 
 
 def _tell_of_new_numbers(before: dict[str, Entry], now: dict[str, Entry]) -> None:
     """People talk about notes by number."""
-    moved = [(old.number, now[key].number) for key, old in before.items() if key in now]
-    if moved := [(old, new) for old, new in moved if old != new]:
-        gone = ", ".join(str(old.number) for key, old in before.items() if key not in now)
-        text = f"Note {moved[0][0]} is now {moved[0][1]}{', and so on' * (len(moved) > 1)}."
-        notify("warning", f"Deleted: note {gone}. {text}" if gone else text)
+    if moved := [(old, now[key]) for key, old in before.items() if now.get(key, old).number != old.number]:
+        (old, new), more = moved[0], ", and so on" * (len(moved) > 1)
+        text = f"The one by {old.author} is now note {new.number}{more}."
+        notify("warning", f"Two notes got the number {old.number}. {text}")
 
 
 def _about(note: Note) -> str:

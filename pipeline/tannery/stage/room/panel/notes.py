@@ -134,15 +134,8 @@ class NotesSection(QWidget):
     def _delete(self) -> None:
         if entry := self._book.chosen:
             text = f"Delete note {entry.number}, by {entry.author}{', for everyone' * self._book.is_shared}?"
-            answers = ["Delete"]
-            if self._book.is_shared and entry.number < len(self._book.entries):
-                text += " The notes after it get new numbers."
-                answers = ["Resolve Instead"] * (not entry.is_resolved) + answers
-            answer = dialogs.ask(self._window, "Delete Note", text, answers)
-            if answer == "Delete":
+            if dialogs.ask(self._window, "Delete Note", text, ["Delete"]):
                 self._book.remove(entry)
-            elif answer:
-                self._book.resolve(entry, True)
 
 
 def _row(entry: Entry) -> QListWidgetItem:
