@@ -2,9 +2,10 @@
 
 from qtpy.QtCore import QCoreApplication, QEvent, Qt
 from qtpy.QtTest import QTest
-from qtpy.QtWidgets import QAbstractButton, QLineEdit
+from qtpy.QtWidgets import QAbstractButton, QDialog, QLineEdit
 
-from tannery.ui import tasks
+from tannery.project import notifications
+from tannery.ui import application, guarding, preferences, tasks
 
 
 def settle(qtbot, seconds=60):
@@ -50,3 +51,17 @@ class Answers:
             dialog.accept()
         assert not dialog.isVisible(), f"the dialog {dialog.windowTitle()!r} stayed open"
         return dialog.result()
+
+
+def answering(qtbot, monkeypatch, tmp_path):
+    """For a fixture. The test fails on a bug in any slot, and on an answer that was never asked for."""
+    queued, bugs = Answers(), []
+    monkeypatch.setenv(preferences.VARIABLE, str(tmp_path / "preferences.json"))
+    monkeypatch.setattr("tannery.console.session._library", None)
+    monkeypatch.setattr(QDialog, "exec_", queued.wrap(), raising=False)
+    monkeypatch.setattr(guarding, "report_bug", bugs.append)
+    application.start()
+    monkeypatch.setattr(notifications, "displays", [])
+    yield queued
+    settle(qtbot)
+    assert not bugs and not queued.waiting

@@ -8,17 +8,16 @@ from PIL import Image
 from qtpy.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from qtpy.QtGui import QDropEvent, QMouseEvent
 from qtpy.QtTest import QTest
-from qtpy.QtWidgets import QApplication, QDialog, QPushButton
+from qtpy.QtWidgets import QApplication, QPushButton
 
-from qt_tools import Answers, click, settle
+from qt_tools import answering, click, settle
 from tannery.animation import write_motion
 from tannery.model import Asset
-from tannery.project import notifications
 from tannery.project.project import create_project
 from tannery.stage.main import Program
 from tannery.stage.tool import Tool
 from tannery.stage.window import StageWindow
-from tannery.ui import application, guarding, preferences, projects, tables, tool_window
+from tannery.ui import preferences, projects, tables, tool_window
 from tube_person import Person
 from tube_person import walk as crouch
 from walker import walk
@@ -42,16 +41,7 @@ travel_to.metres = 1.5
 
 @pytest.fixture(autouse=True)
 def answers(qtbot, monkeypatch, tmp_path):
-    queued, bugs = Answers(), []
-    monkeypatch.setenv(preferences.VARIABLE, str(tmp_path / "preferences.json"))
-    monkeypatch.setattr("tannery.console.session._library", None)
-    monkeypatch.setattr(QDialog, "exec_", queued.wrap(), raising=False)
-    monkeypatch.setattr(guarding, "report_bug", bugs.append)
-    application.start()
-    monkeypatch.setattr(notifications, "displays", [])
-    yield queued
-    settle(qtbot)
-    assert not bugs and not queued.waiting
+    yield from answering(qtbot, monkeypatch, tmp_path)
 
 
 @pytest.fixture(scope="module")

@@ -9,14 +9,12 @@ import pytest
 from qtpy.QtCore import QEvent, QPointF, Qt
 from qtpy.QtGui import QMouseEvent
 from qtpy.QtTest import QTest
-from qtpy.QtWidgets import QApplication, QDialog
+from qtpy.QtWidgets import QApplication
 
-from qt_tools import Answers, settle
-from tannery.project import notifications
+from qt_tools import answering, settle
 from tannery.project.project import Project, create_project
 from tannery.stage.window import StageWindow
 from tannery.tiles.draft import Draft
-from tannery.ui import application, guarding, preferences
 from tannery.wolfskin import Library
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -81,16 +79,7 @@ class Desk:
 
 @pytest.fixture(autouse=True)
 def answers(qtbot, monkeypatch, tmp_path):
-    queued, bugs = Answers(), []
-    monkeypatch.setenv(preferences.VARIABLE, str(tmp_path / "preferences.json"))
-    monkeypatch.setattr("tannery.console.session._library", None)
-    monkeypatch.setattr(QDialog, "exec_", queued.wrap(), raising=False)
-    monkeypatch.setattr(guarding, "report_bug", bugs.append)
-    application.start()
-    monkeypatch.setattr(notifications, "displays", [])
-    yield queued
-    settle(qtbot)
-    assert not bugs and not queued.waiting
+    yield from answering(qtbot, monkeypatch, tmp_path)
 
 
 @pytest.fixture(scope="session")
