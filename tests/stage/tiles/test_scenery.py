@@ -147,6 +147,15 @@ def test_a_floor_has_no_cracks_and_its_seams_do_not_show(view):
         assert (picture(view).argmax(2) == GREEN).all()
 
 
+def test_faces_between_triles_do_not_show_where_a_seam_runs_through_pixels(view):
+    for side in (0.2, 0.5, 3.7):
+        show(view, level_of("X#X#X#X#"), side=side)
+        view.camera.target = np.array([3.5, 0.5, 0.5])
+        view.camera.distance = view.camera.focal_length * view.camera.axes[0, 0] / 9
+        view.pan(0.5, 0)
+        share_drawn_of_the_same_picture(view)
+
+
 def test_a_corner_shows_all_through_a_turn_even_far_from_the_origin(view):
     level = replace(level_of(), triles={(90_000, 0, 0): Placed("slab")})
     for turn in (0.15, 0.5, 0.85):

@@ -126,7 +126,8 @@ def _pixels(textures: dict[str, Texture]) -> Array:
     color, opacity = textures.get("DiffuseTexture"), textures.get("OpacityTexture")
     pixels: Array = _decoded(color.image, True) if color else _WHITE
     if not opacity:
-        return np.maximum(pixels, _OPAQUE_BLACK, out=np.empty_like(pixels))
+        pixels = np.maximum(pixels, _OPAQUE_BLACK)
+        return pixels
     mask = pixels if color and color.image == opacity.image else _decoded(opacity.image, False)
     size = np.maximum(pixels.shape[:2], mask.shape[:2])
     pixels, mask = (
