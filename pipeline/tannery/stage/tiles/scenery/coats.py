@@ -35,7 +35,6 @@ _MOST_TRIANGLES = 500_000  # in a buffer that every GPU can bind
 _STEPS = 1 << 16  # to a cell. On these, neighbours' corners are equal to the last bit, whatever its size.
 _PLAIN = Material("", {"DiffuseColor1": (0.6, 0.6, 0.6), "VertexColor": True, "DoubleSided": True})
 _WHITE, _MISSING = np.full((1, 1, 4), 255, np.uint8), np.array([[[255, 0, 255, 255]]], np.uint8)
-_OPAQUE_BLACK = np.array([0, 0, 0, 255], np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,17 +124,19 @@ def _pixels(textures: dict[str, Texture]) -> Array:
     """The colour and the opacity in one picture."""
     color, opacity = textures.get("DiffuseTexture"), textures.get("OpacityTexture")
     pixels: Array = _decoded(color.image, True) if color else _WHITE
-    if not opacity:
-        pixels = np.maximum(pixels, _OPAQUE_BLACK)
-        return pixels
-    mask = pixels if color and color.image == opacity.image else _decoded(opacity.image, False)
+    mask, channel = _WHITE, 0
+    if opacity:
+        mask = pixels if color and color.image == opacity.image else _decoded(opacity.image, False)
+        channel = "rgba".index(opacity.channel[0])
     size = np.maximum(pixels.shape[:2], mask.shape[:2])
-    pixels, mask = (
-        each[np.ix_(*(np.arange(new) * old // new for old, new in zip(each.shape, size, strict=False)))]
-        for each in (pixels, mask)
-    )
-    pixels[..., 3] = mask[..., "rgba".index(opacity.channel[0])]
-    return pixels
+    merged = _stretched(pixels, size)
+    merged[..., 3] = _stretched(mask[..., channel], size)
+    return merged
+
+
+def _stretched(pixels: Array, size: Array) -> Array:
+    rows, columns = (np.arange(new) * old // new for old, new in zip(pixels.shape, size, strict=False))
+    return pixels.take(rows, 0).take(columns, 1)
 
 
 def _decoded(image: Image, is_color: bool) -> Array:
