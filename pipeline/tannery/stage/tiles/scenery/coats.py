@@ -136,7 +136,8 @@ def _pixels(textures: dict[str, Texture]) -> Array:
 
 def _stretched(pixels: Array, size: Array) -> Array:
     rows, columns = (np.arange(new) * old // new for old, new in zip(pixels.shape, size, strict=False))
-    return pixels.take(rows, 0).take(columns, 1)
+    stretched: Array = pixels.take(rows, 0).take(columns, 1)
+    return stretched
 
 
 def _decoded(image: Image, is_color: bool) -> Array:
