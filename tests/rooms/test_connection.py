@@ -8,7 +8,9 @@ import time
 
 import pytest
 import zmq
+from click.testing import CliRunner
 
+from tannery.cli import commands
 from tannery.errors import TanneryError
 from tannery.project.notifications import history
 from tannery.rooms import connection
@@ -140,6 +142,20 @@ def test_wrong_and_dead_invites_are_told_apart(ana, cli):
     assert "nobody is in the room at" in refusal(right)
 
 
+def test_a_piped_invite_may_have_a_bom_on_a_windows_code_page(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def dump(piped):
+        return CliRunner(charset="cp1252").invoke(
+            commands, ["room", "join", "-", "--dump"], piped, catch_exceptions=False
+        )
+
+    with connection.host(None, "Ana") as ana:
+        state = json.loads(dump(f"{ana.invite}\r\n".encode("utf-8-sig")).stdout)
+    assert (state["version"], state["people"][0]["name"]) == (1, "Ana")
+    assert "invite is empty" in dump(b"\x81\xff").output
+
+
 def test_wrong_hosting_is_explained(cli, root, monkeypatch):
     cli("init", root / "game")
     monkeypatch.chdir(root / "game")
@@ -158,8 +174,10 @@ def test_wrong_hosting_is_explained(cli, root, monkeypatch):
 def test_everything_else_works_without_the_packages_of_rooms(root):
     script = """if True:
         import sys
-        sys.modules.update(zmq=None, msgspec=None, psutil=None)
+        sys.modules.update(psutil=None)
         import tannery.stage.room.feature
+        assert not {"zmq", "msgspec"} & set(sys.modules), "loaded before a room is wanted"
+        sys.modules.update(zmq=None, msgspec=None)
         from tannery.cli import commands
         for arguments in (["init", "game"], ["check", "game"], ["room", "host", "--headless"]):
             try:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import queue
 import signal
 import subprocess
@@ -39,10 +40,11 @@ class Lines:
 
 
 class Running:
-    def __init__(self, arguments, folder):
+    def __init__(self, arguments, folder, environment):
         self.process = subprocess.Popen(
             [sys.executable, *map(str, arguments)],
             cwd=folder,
+            env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -74,12 +76,21 @@ class Running:
             self.process.stdin.close()
 
 
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """Where Python keeps no bytecode, compiling would be most of each peer's work. So they share a cache."""
+    if not sys.dont_write_bytecode:
+        return None
+    cache = tmp_path_factory.mktemp("bytecode")
+    return os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(cache)}
+
+
 @pytest.fixture
-def start(tmp_path):
+def start(tmp_path, environment):
     with contextlib.ExitStack() as stack:
 
         def run(*arguments, folder=tmp_path):
-            stack.callback((running := Running(arguments, folder)).kill)
+            stack.callback((running := Running(arguments, folder, environment)).kill)
             return running
 
         yield run
@@ -97,8 +108,9 @@ def studio(root):
 def test_no_acknowledged_edit_is_lost_when_the_host_is_killed(start, studio, cli, tmp_path, monkeypatch):
     on_disk = (studio.root / DNA).read_bytes()
     names = ["Bo", "Cy", "Di"]
-    host, *guests = (start(room_peer.__file__, studio.root, name) for name in ["Ana", *names])
+    host = start(room_peer.__file__, studio.root, "Ana")
     invite = host.ask("enter", None)
+    guests = [start(room_peer.__file__, studio.root, name) for name in names]
     for guest in guests:
         guest.ask("enter", invite)
     host.ask("await_company", names)

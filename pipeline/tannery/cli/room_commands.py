@@ -93,7 +93,7 @@ def _join(
     from tannery.rooms.wire import Invite
 
     # In several words if it was pasted with spaces.
-    code = sys.stdin.readline(_LONGEST_LINE) if invite == ("-",) else " ".join(invite)
+    code = _piped_invite() if invite == ("-",) else " ".join(invite)
     Invite.read(code)
 
     def connect(library: Library | None) -> Connection:
@@ -111,6 +111,11 @@ def _join(
     else:
         _require_packages(has_window=True)
         _open_stage((), connect)
+
+
+def _piped_invite() -> str:
+    """As bytes, since Windows would read the BOM that PowerShell puts first as letters."""
+    return sys.stdin.buffer.readline(_LONGEST_LINE).decode("ascii", "ignore")
 
 
 def _require_packages(has_window: bool) -> None:

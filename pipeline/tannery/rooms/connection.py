@@ -185,7 +185,7 @@ class Connection:
                 self._transport.wait(_TICK_SECONDS)
         except Exception as error:
             self.failure = TanneryError(
-                f"the room's connection broke: {_described(error)}", fix="Join again."
+                f"the room's connection broke: {_described(error)}", fix="Leave, and join again."
             )
             if self._is_in:
                 notify("error", self.failure)

@@ -1,7 +1,6 @@
 """Hosting and joining by the Room menu, over real sockets on loopback."""
 
 import signal
-import subprocess
 import sys
 from ipaddress import IPv4Address
 
@@ -105,8 +104,3 @@ def test_without_the_libraries_the_menu_says_what_to_install(rooms, monkeypatch,
     assert ["pyzmq" in each.text and "install" in each.text for each in heard if each.level == "error"] == [
         True
     ]
-
-
-def test_the_libraries_are_not_loaded_before_a_room_is_wanted():
-    code = "import sys, tannery.stage.room.feature; print({'zmq', 'msgspec'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
