@@ -97,7 +97,7 @@ def cubes(side: int) -> Iterator[tuple[str, Array]]:
     yield "sphere", colors * ((x - middle) ** 2 + (y - middle) ** 2 + (z - middle) ** 2 <= middle**2)
     yield "terrain", colors * (y < heights)
     yield "smooth noise", colors * (ndimage.gaussian_filter(random.normal(size=colors.shape), 8) > 0)
-    yield "pillars", colors * ((x + z) % 2 == 0) * (y % 52 != 51)
+    yield "broken pillars", colors * ((x + z) % 2 == 0) * (random.random(colors.shape) < 0.9935)
     yield "white noise, 1%", colors * (random.random(colors.shape) < 0.0098)
     yield "white noise, 50%", colors * (random.random(colors.shape) < 0.5)
     yield "checkerboard", colors * ((x + y + z) % 2 == 0)

@@ -21,7 +21,7 @@ from tannery.tiles.voxels import Voxels
 if TYPE_CHECKING:
     import PIL.Image
 
-_STRIP_ROWS = 512
+_STRIP_ROWS = 256
 
 
 def piece_of(name: str, voxels: Voxels, *, watertight: bool = False) -> Piece:
@@ -74,7 +74,7 @@ def is_repainted(piece: Piece) -> bool:
 
 def _check(voxels: Voxels) -> None:
     cells, palette = voxels.cells, voxels.palette
-    if (cells.ndim, cells.dtype, palette.shape, palette.dtype) != (3, np.uint8, (256, 4), np.uint8):
+    if cells.ndim != 3 or palette.shape != (256, 4) or not cells.dtype == palette.dtype == np.uint8:
         raise TanneryError("its cells are not (X, Y, Z) bytes with a palette of (256, 4) bytes")
     if not 1e-9 <= voxels.size <= 1e9 or not math.isfinite(sum(voxels.pivot)):
         cause = f"a voxel cannot be {voxels.size:g} m wide with the pivot at {voxels.pivot}"

@@ -1,1 +1,1 @@
-"""Voxels to few faces and one texture. `corners`, `partition`, `atlas` and `faces` are the steps."""
+"""Voxels to few faces and one texture. `surface.py` joins the steps."""

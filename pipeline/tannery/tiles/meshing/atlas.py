@@ -91,7 +91,7 @@ def _cubemap(cells: Array, rectangles: Rectangles) -> tuple[list[Array], Array, 
 def _layout(sizes: Array) -> tuple[Array, tuple[int, int]]:
     """The places (2, N) of pictures of these sizes, and the texture's shape. Gutters go if room is short."""
     limit = limits.MAX_TEXTURE_SIDE
-    order = (-sizes[0]).argsort(kind="stable")
+    order = np.lexsort((sizes[1], -sizes[0]))
     for gutter in (1, 0):
         heights, widths = sizes[:, order] + 2 * gutter
         least = _power_of_two(max(int(widths.max()), math.isqrt(int(heights @ widths)) // 2))

@@ -34,8 +34,9 @@ def _flag_table() -> Array:
 
 _FLAGS = _flag_table()
 _IS_VERTEX = _FLAGS.any(axis=1).tobytes()
-_WEIGHTS = (np.array([1 << 2 * BITS, 1 << BITS, 1]) @ FRAMES) << FLAG_BITS  # (6, 3) of x, y and z
-_SIDE_BITS = np.arange(6) << 3 * BITS + FLAG_BITS
+# Their type is spelt out, because numpy 1 on Windows would take 32 bits.
+_WEIGHTS = (np.array([1 << 2 * BITS, 1 << BITS, 1], np.int64) @ FRAMES) << FLAG_BITS  # (6, 3) of x, y and z
+_SIDE_BITS = np.arange(6, dtype=np.int64) << 3 * BITS + FLAG_BITS
 
 
 def corners_of(solid: Array) -> Iterator[Array]:

@@ -58,7 +58,7 @@ def _run_ends(level: Array) -> Array:
     chords = concave[walls[walls.searchsorted(keys[concave], "right")] >= keys[concave + 1]]
     starts, lengths = _upright_cuts(keys[chords], lengths[chords])
     cuts = ranges(starts, lengths, _NEXT_LINE)
-    ends = np.concatenate([walls[: walls.searchsorted(_TURNED)], cuts, cuts])
+    ends: Array = np.concatenate([walls[: walls.searchsorted(_TURNED)], cuts, cuts])
     ends.sort()
     return ends
 

@@ -12,7 +12,8 @@ from tannery.model import Array
 def ranges(firsts: Array, counts: Array, steps: Array | int = 1) -> Array:
     """One after another. `steps` is one for all, or one for each."""
     values: Array = (firsts - (counts.cumsum() - counts) * steps).repeat(counts)
-    values += np.arange(len(values)) * (steps if isinstance(steps, int) else steps.repeat(counts))
+    places = np.arange(len(values), dtype=np.int64)
+    values += places * (steps if isinstance(steps, int) else steps.repeat(counts))
     return values
 
 
