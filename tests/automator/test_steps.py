@@ -209,13 +209,18 @@ def test_an_entry_point_brings_steps(install_steps, monkeypatch):
     )
 
 
+def test_a_studios_step_replaces_ours_of_that_name(install_steps):
+    install_steps(MODULE.replace("def trim", "def mirror"))
+    assert available_steps()["mirror"].module == "studio_steps"
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "words"),
     [
         ("import os", "import absent_package", "'studio_steps' cannot be loaded.*absent_package.*py:2"),
         ("GAIN = 1", "GAIN = ", "studio_steps.py, line 7"),
         ("metres: float =", "metres=", "studio_steps.py:9: 'lift' cannot be a step.*'metres' is not typed"),
-        ("def trim", "def mirror", "both .* define a step 'mirror'"),
+        ("def trim", "def export", "both .* define a step 'export'"),
     ],
 )
 def test_a_broken_step_module_stops_the_run(studio, install_steps, right, wrong, words):

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
+from tannery.automator.job import EXPORT
 from tannery.automator.settings import Capture, Setting, setting_of
 from tannery.automator.step_code import code_digest
 from tannery.errors import TanneryError
@@ -97,14 +98,15 @@ def step_key(name: str) -> str:
 
 
 def available_steps() -> dict[str, Step]:
-    """By `step_key`."""
+    """By `step_key`. Ours gives way to a studio's, so that a later release's new step breaks no job."""
     load_modules([BUILT_IN, *studio_modules(ENTRY_POINT_GROUP, MODULES_VARIABLE)], "step", MODULES_VARIABLE)
     steps: dict[str, Step] = {}
-    for declared in _declared.values():
-        first = steps.setdefault(step_key(declared.name), declared)
-        if first is not declared:
+    for declared in sorted(_declared.values(), key=lambda each: each.module != BUILT_IN):
+        first = steps.get(step_key(declared.name))
+        if first and (first.module != BUILT_IN or first.name == EXPORT):
             cause = f"both {first.module} and {declared.module} define a step '{declared.name}'"
             raise TanneryError(cause, fix="Rename one of the functions.")
+        steps[step_key(declared.name)] = declared
     return steps
 
 

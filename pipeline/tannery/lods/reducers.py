@@ -16,6 +16,7 @@ from tannery.project.studio_code import load_modules, studio_modules
 
 MODULES_VARIABLE = "TANNERY_REDUCERS"
 ENTRY_POINT_GROUP = "tannery.reducers"
+_BUILT_IN = "tannery.lods.built_in"
 
 Reducer = Callable[[Surface, int], "Array | tuple[Array, Array]"]
 Function = TypeVar("Function", bound=Reducer)
@@ -34,13 +35,15 @@ def reducer(function: Function) -> Function:
 
 
 def available_reducers() -> dict[str, Reducer]:
-    modules = ["tannery.lods.built_in", *studio_modules(ENTRY_POINT_GROUP, MODULES_VARIABLE)]
+    """Ours gives way to a studio's of the same name, so that a later release's new one breaks nothing."""
+    modules = [_BUILT_IN, *studio_modules(ENTRY_POINT_GROUP, MODULES_VARIABLE)]
     load_modules(modules, "reducer", MODULES_VARIABLE)
     found: dict[str, Reducer] = {}
-    for (module, name), function in _declared.items():
-        if (first := found.setdefault(name.casefold(), function)) is not function:
+    for (module, name), function in sorted(_declared.items(), key=lambda each: each[0][0] != _BUILT_IN):
+        if (first := found.get(name.casefold())) and first.__module__ != _BUILT_IN:
             cause = f"both {first.__module__} and {module} define a reducer '{name}'"
             raise TanneryError(cause, fix="Rename one of the functions.")
+        found[name.casefold()] = function
     return found
 
 
