@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from tannery.errors import TanneryError
-from tannery.project.paths import PathLike
-from tannery.project.project import Project
+from tannery.project.paths import PathLike, resolve
+from tannery.project.project import Project, require_project
 from tannery.wolfskin import solver
 from tannery.wolfskin.catalog import Catalog, read_catalog
 from tannery.wolfskin.checking import check_file
@@ -22,9 +22,10 @@ from tannery.wolfskin.xml_tree import parse_xml
 class Library:
     """Relative paths start at the project's folder. Where given, `text` stands in for a file's content."""
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self._cache = Cache(project)
+    def __init__(self, project: Project | PathLike) -> None:
+        """`project` is the project's folder, or any path inside it."""
+        self.project = project if isinstance(project, Project) else require_project(resolve(project))
+        self._cache = Cache(self.project)
 
     def config(self, path: PathLike, text: str | None = None) -> Config:
         """Raises only if the file cannot be read as a config at all; its `problems` have the rest."""
