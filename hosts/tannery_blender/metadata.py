@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import uuid
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from tannery.host_kit.stored_notes import notes_in, notes_text
 from tannery.model import Json
 from tannery_blender import rna
 
@@ -26,7 +26,7 @@ def read_metadata() -> dict[Any, Json]:
     for _, _, entry in _entries():
         if obj := entry.get("node"):
             with contextlib.suppress(ValueError):
-                found[obj] = json.loads(entry["data"])
+                found[obj] = notes_in(entry["data"])
     return found
 
 
@@ -39,7 +39,7 @@ def write_metadata(changes: Mapping[Any, Json | None]) -> None:
         scene[_KEY] = {}
     for obj, content in changes.items():
         if content is not None:
-            scene[_KEY][uuid.uuid4().hex] = {"node": obj, "data": json.dumps(content)}
+            scene[_KEY][uuid.uuid4().hex] = {"node": obj, "data": notes_text(content)}
 
 
 def forget_deleted() -> None:

@@ -6,11 +6,11 @@ works out their coordinates, and the surface does the rest.
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from tannery.host_kit.stored_notes import notes_text
 from tannery.model import Json
 from tannery.shading.shader import TEXTURE, WIDTHS, Parameter, Shader
 from tannery.shading.terms import UV, Scalar, Term, Vector, in_order
@@ -160,7 +160,7 @@ class _Builder:
 
     def finish(self, mark: Json) -> Any:
         self.outputs.location = (max(self.columns.values()) + 1) * _COLUMN, 0
-        self.group[MARK] = json.dumps(mark | {"wiring": wiring(self.group)})
+        self.group[MARK] = notes_text(mark | {"wiring": wiring(self.group)})
         return self.group
 
     def _term(self, term: Term, operands: list[Any]) -> Any:

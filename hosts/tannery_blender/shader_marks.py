@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tannery.host_kit.stored_notes import notes_in
 from tannery.model import Json
 from tannery.project.files import digest
 from tannery_blender import rna
@@ -37,8 +38,7 @@ def fourth_socket(name: str) -> str:
 
 def mark_of(group: Any) -> Json:
     """Empty for any other group."""
-    mark: Json = json.loads(group.get(MARK, "{}")) if group else {}
-    return mark
+    return notes_in(group.get(MARK)) if group else {}
 
 
 def shader_node(material: Any, role: str = "surface") -> Any:

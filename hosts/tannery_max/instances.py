@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -13,6 +12,7 @@ from pymxs import runtime as rt
 
 from tannery.dcc_helpers import Node
 from tannery.dcc_helpers.placing import Folder, Helper, Placement
+from tannery.host_kit.stored_notes import notes_text
 from tannery_max import bridge, journal, notes, user_properties
 from tannery_max.offsets import object_offset
 from tannery_max.outline import Entry, Outline, node_of
@@ -58,7 +58,7 @@ def _place(source: Node | Helper, alike: list[Placement], folders: Folders) -> p
         nodes,
         bridge.array(parents),
         bridge.array(each.name for each in alike),
-        bridge.array(json.dumps({"placed": each.key}) for each in alike),
+        bridge.array(notes_text({"placed": each.key}) for each in alike),
         bridge.array(user_properties.as_text(each.properties) for each in alike),
         bridge.array(space.matrices_to_host(np.array([each.transform for each in alike]))[..., :3]),
         notes.definition(),

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import functools
-import json
 from typing import Literal
 
 import pymxs
 from pymxs import runtime as rt
 
+from tannery.host_kit.stored_notes import notes_in, notes_text
 from tannery.model import Json
 
 Field = Literal["notes", "metadata", "clips", "weights"]
@@ -42,27 +42,22 @@ def set_text(owner: pymxs.MaxObject, field: Field, value: str) -> None:
         setattr(block(owner), f"tannery_{field}", value)
 
 
-def parsed(stored: str | None) -> Json:
-    result: Json = json.loads(stored) if stored else {}
-    return result
-
-
 def read(owner: pymxs.MaxObject) -> Json:
-    return parsed(text(owner, "notes"))
+    return notes_in(text(owner, "notes"))
 
 
 def update(owner: pymxs.MaxObject, **changes: object) -> None:
     """None removes an entry."""
     kept = {key: value for key, value in (read(owner) | changes).items() if value is not None}
-    set_text(owner, "notes", json.dumps(kept) if kept else "")
+    set_text(owner, "notes", notes_text(kept) if kept else "")
 
 
 def read_metadata(node: pymxs.Node) -> Json | None:
     """It names its node's handle, which is saved with the scene and which no copy shares."""
-    stored = parsed(text(node, "metadata"))
+    stored = notes_in(text(node, "metadata"))
     return stored["content"] if stored and stored["owner"] == node.inode.handle else None
 
 
 def write_metadata(node: pymxs.Node, content: Json | None) -> None:
-    stored = "" if content is None else json.dumps({"owner": node.inode.handle, "content": content})
+    stored = "" if content is None else notes_text({"owner": node.inode.handle, "content": content})
     set_text(node, "metadata", stored)

@@ -13,6 +13,7 @@ from pymxs import runtime as rt
 from tannery.dcc_helpers import Node, NodeInfo
 from tannery.errors import TanneryError
 from tannery.host_kit.instances import find_sources
+from tannery.host_kit.stored_notes import notes_in
 from tannery.model import Json
 from tannery.model.asset import UniqueNames
 from tannery_max import bridge, notes
@@ -70,7 +71,7 @@ def _entry(values: list[Any]) -> Entry:
     )
     folder = tuple(layer for layer in reversed(list(layers)) if layer != "0")
     classes = base.lower(), controller.lower()
-    noted = notes.parsed(text)
+    noted = notes_in(text)
     return Entry(
         node, handle, saved, parent, name, *classes, is_mesh, is_head, noted, folder, list(bones), shared
     )

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
-
 from maya.api import OpenMaya as om
 
 from tannery.host_kit import names
+from tannery.host_kit.stored_notes import notes_in, notes_text
 from tannery.model import Json
 from tannery_maya import edits, graph
 
@@ -31,25 +30,24 @@ def write_text(node: om.MObject, attribute: str, text: str) -> None:
 
 def read(node: om.MObject) -> Json:
     """A duplicate has the same."""
-    found: Json = json.loads(read_text(node, _NOTES) or "{}")
-    return found
+    return notes_in(read_text(node, _NOTES))
 
 
 def write(node: om.MObject, **changes: object) -> None:
     """None removes one."""
     kept = {key: value for key, value in (read(node) | changes).items() if value is not None}
-    write_text(node, _NOTES, json.dumps(kept) if kept else "")
+    write_text(node, _NOTES, notes_text(kept) if kept else "")
 
 
 def read_metadata(node: om.MObject) -> Json | None:
-    stored = json.loads(read_text(node, _METADATA) or "{}")
+    stored = notes_in(read_text(node, _METADATA))
     # A duplicate gets every attribute, but a UUID of its own.
     return dict(stored["data"]) if stored and stored["owner"] == graph.id_of(node) else None
 
 
 def write_metadata(node: om.MObject, data: Json | None) -> None:
     write_text(
-        node, _METADATA, "" if data is None else json.dumps({"owner": graph.id_of(node), "data": data})
+        node, _METADATA, "" if data is None else notes_text({"owner": graph.id_of(node), "data": data})
     )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +14,9 @@ from tannery.project.files import digest, read_bytes, require_writable, write_at
 from tannery.project.notifications import notify
 from tannery.project.project import project_for
 from tannery.project.source_control import checked_out
+from tannery.project.state_files import read_state, state_bytes
 
+_VERSION = 1
 _MAX_BYTES = 1 << 31
 _REMEMBERED = 20
 
@@ -33,9 +34,9 @@ class Receipt:
     def read(output: Path) -> Receipt:
         """A blank one if it is missing or damaged, so that nothing there is taken for ours."""
         try:
-            saved = json.loads(_file(output).read_bytes())
+            saved = read_state(_file(output), _VERSION)
             return Receipt(output, saved["recipe"], list(saved["made"]), saved["summary"])
-        except (OSError, ValueError, LookupError, TypeError):
+        except (LookupError, TypeError):
             return Receipt(output, "", [], None)
 
     def standing(self) -> Standing:
@@ -70,7 +71,7 @@ class Receipt:
     def _save(self, content: dict[str, object]) -> None:
         file = _file(self.output)
         try:
-            write_atomically(file, json.dumps(content).encode())
+            write_atomically(file, state_bytes(_VERSION, **content))
         except TanneryError as error:
             notify("warning", f"The next run will have to make this clip again: {error}")
         with contextlib.suppress(TanneryError):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 
+from tannery.errors import TanneryError
 from tannery.project.project import STATE_FOLDER, Project
+from tannery.project.state_files import read_state, state_bytes
 
 _VERSION = 1
 _MOST_MOVES = 1000
@@ -18,10 +19,9 @@ class Forwarding:
         self._project = project
         self.file = project.root / STATE_FOLDER / "moved.json"
         try:
-            saved = json.loads(self.file.read_bytes())
-            moves = saved["moves"] if saved["version"] == _VERSION else []
+            moves = read_state(self.file, _VERSION)["moves"]
             self._moves = [(str(source), str(target)) for source, target in moves]
-        except (OSError, ValueError, LookupError, TypeError):
+        except (TanneryError, ValueError, LookupError, TypeError):
             self._moves = []
 
     def moved_to(self, path: Path) -> Path | None:
@@ -35,6 +35,7 @@ class Forwarding:
         return found if (found := self._project.root / name).is_file() else None
 
     def with_move(self, source: Path, target: Path) -> bytes:
-        """The new content of `file`."""
+        """The new content of `file`. Raises if that is newer."""
+        read_state(self.file, _VERSION)
         moves = [*self._moves, (self._project.relative(source), self._project.relative(target))]
-        return json.dumps({"version": _VERSION, "moves": moves[-_MOST_MOVES:]}).encode()
+        return state_bytes(_VERSION, moves=moves[-_MOST_MOVES:])

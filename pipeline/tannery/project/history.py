@@ -18,10 +18,12 @@ from tannery.project.notifications import notify
 from tannery.project.project import STATE_FOLDER as STATE_FOLDER
 from tannery.project.project import Project
 from tannery.project.source_control import checked_out
+from tannery.project.state_files import read_state, state_bytes
 
 # A backup is a byte copy whose links only hold where the original is, so no tool should take it for an asset.
 _BACKUP_SUFFIX = ".bak"
 _STAMP = "%Y%m%d-%H%M%S-%f"
+_RECEIPT_VERSION = 1
 
 Kind = Literal["backup", "recovery"]
 
@@ -65,8 +67,10 @@ def note_move(project: Project, source: Path, target: Path, files: Iterable[Path
         with contextlib.suppress(OSError):
             _receipt(project, file).replace(_receipt(project, target / file.relative_to(source)))
     forwarding = Forwarding(project)
-    with contextlib.suppress(TanneryError):
+    try:
         write_state(forwarding.file, forwarding.with_move(source, target))
+    except TanneryError as error:
+        notify("warning", f"Scenes that hold the old path will not be told of the move: {error}")
 
 
 def back_up(project: Project, path: Path) -> None:
@@ -83,7 +87,11 @@ def back_up(project: Project, path: Path) -> None:
 def save_generated(project: Project, files: Mapping[Path, bytes], overwrite: bool) -> None:
     """Writes files that can be made again, unless someone has edited one since it was last made here."""
     receipts = {path: _receipt(project, path) for path in files}
-    made = {path: receipt.read_text() for path, receipt in receipts.items() if receipt.is_file()}
+    made = {
+        path: read_state(receipt, _RECEIPT_VERSION).get("digest")
+        for path, receipt in receipts.items()
+        if receipt.is_file()
+    }
     found = {path: file_digest(path) for path in files}
     for path in made:
         if not overwrite and found[path] not in (None, made[path], digest(files[path])):
@@ -109,7 +117,7 @@ def save_generated(project: Project, files: Mapping[Path, bytes], overwrite: boo
                     )
             # A project on a read-only share can still be built from.
             with contextlib.suppress(TanneryError):
-                write_state(receipts[path], digest(data).encode())
+                write_state(receipts[path], state_bytes(_RECEIPT_VERSION, digest=digest(data)))
 
 
 def was_made_here(project: Project, path: Path) -> bool:

@@ -19,6 +19,7 @@ from tannery.geometry.color import to_linear
 from tannery.project.files import decode_text
 from tannery.shading.shader import WIDTHS
 
+NEWEST_VERSION = (1, 39)
 MAX_FILE_BYTES = 1 << 20
 MAX_ELEMENTS = 10_000
 MAX_NESTING = 8
@@ -145,4 +146,9 @@ def parse_document(data: bytes, path: Path) -> Element:
     [root] = top.children.values()
     if root.tag != "materialx":
         raise root.error(f"this is <{root.tag}>, not a MaterialX document", "Begin it with <materialx>.")
+    version = re.match(r"([0-9]{1,9})\.?([0-9]{0,9})", root.get("version"))
+    if version and (int(version[1]), int(version[2] or 0)) > NEWEST_VERSION:
+        newest = ".".join(map(str, NEWEST_VERSION))
+        cause = f"the file has MaterialX version {version[0]}, and this Tannery reads up to {newest}"
+        raise root.error(cause, "Update Tannery.")
     return root

@@ -101,6 +101,7 @@ class Bakery:
                 raise TanneryError("two shapes would have this file", path, fix="Bake them one at a time.")
             if path.exists() and path.suffix.lower() != map_file.SUFFIX and not map_file.is_map(path):
                 raise TanneryError("this file is not a map, and stays", path, fix="Name a .dmap file.")
+            map_file.require_not_newer(path)
             with blaming(self._body):
                 files[path], report = self._baked(name, shapes[name], path)
             reports.append(report)

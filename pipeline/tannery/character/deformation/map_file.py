@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import math
 import struct
@@ -58,9 +59,7 @@ def decode(data: bytes, path: Path) -> Bitmap:
         raise TanneryError("this is not a deformation map", path, fix="Make one with 'tannery dmap bake'.")
     try:
         _, version, checksum = _START.unpack_from(data)
-        if version > VERSION:
-            cause = f"the map has version {version}, and this Tannery reads up to {VERSION}"
-            raise TanneryError(cause, path, fix="Update Tannery.")
+        _require_known(version, path)
         if not version or zlib.crc32(data[_START.size :]) != checksum:
             raise ValueError("it is cut short, or its bytes have changed")
         return _bitmap(data[_START.size :], path)
@@ -68,6 +67,20 @@ def decode(data: bytes, path: Path) -> Bitmap:
         raise TanneryError("the map is damaged: its header is cut short", path, fix=_BAKE_AGAIN) from None
     except (ValueError, zlib.error) as error:
         raise TanneryError(f"the map is damaged: {error}", path, fix=_BAKE_AGAIN) from error
+
+
+def require_not_newer(path: Path) -> None:
+    """Of a file that is about to be replaced, which may be missing or damaged."""
+    with contextlib.suppress(OSError, struct.error), path.open("rb") as stream:
+        magic, version, _ = _START.unpack(stream.read(_START.size))
+        if magic == _MAGIC:
+            _require_known(version, path)
+
+
+def _require_known(version: int, path: Path) -> None:
+    if version > VERSION:
+        cause = f"the map has version {version}, and this Tannery reads up to {VERSION}"
+        raise TanneryError(cause, path, fix="Update Tannery.")
 
 
 def read(path: Path) -> Bitmap:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import json
 from collections.abc import Mapping
 from pathlib import Path
 
 from tannery.errors import TanneryError
 from tannery.project import history
 from tannery.project.project import STATE_FOLDER, Project
+from tannery.project.state_files import read_state, state_bytes
 
 _VERSION = 1
 
@@ -17,11 +17,9 @@ _VERSION = 1
 def recall(project: Project) -> dict[Path, Path]:
     """Each mesh's item. Nothing if the record is missing or damaged."""
     try:
-        saved = json.loads(_file(project).read_bytes())
-        if saved["version"] > _VERSION:
-            raise TanneryError("a newer Tannery wrote this file", _file(project), fix="Update Tannery.")
+        saved = read_state(_file(project), _VERSION)
         return {project.root / mesh: project.root / item for mesh, item in saved["items"].items()}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except (LookupError, TypeError, AttributeError):
         return {}
 
 
@@ -29,7 +27,7 @@ def remember(project: Project, items: Mapping[Path, Path]) -> None:
     """`items` replaces the record."""
     known = {project.relative(mesh): project.relative(item) for mesh, item in items.items()}
     with contextlib.suppress(TanneryError):
-        history.write_state(_file(project), json.dumps({"version": _VERSION, "items": known}).encode())
+        history.write_state(_file(project), state_bytes(_VERSION, items=known))
 
 
 def _file(project: Project) -> Path:
