@@ -58,13 +58,15 @@ def place(placements: Sequence[Placement], shown: Sequence[Any], journal: Journa
     folders = {path: _collection(path) for path in dict.fromkeys(p.folder for p in placements)}
     stacks = {source: _stack(source, space) for source in set(shown) if source}
     transforms = np.array([each.transform for each in placements]).reshape(-1, 4, 4)
-    made = []
-    for each, source, matrix in zip(placements, shown, space.to_blender(transforms).tolist(), strict=True):
-        made.append(obj := rna.data.objects.new(rna.fitted(each.name), source and source.data))
+    matrices, made = space.to_blender(transforms).tolist(), {}
+    # Blender keeps its objects sorted, and looks for each new one's place from the end.
+    for row in sorted(range(len(placements)), key=lambda row: placements[row].name.lower()):
+        each, source = placements[row], shown[row]
+        made[row] = obj = rna.data.objects.new(rna.fitted(each.name), source and source.data)
         rna.remember_name(obj, each.name)
         rna.write_properties(obj, each.properties)
         obj[_KEY] = each.key
-        obj.matrix_basis = Matrix(matrix)
+        obj.matrix_basis = Matrix(matrices[row])
         if isinstance(each.source, Helper):
             obj.empty_display_type, obj.empty_display_size = _DISPLAY[each.source], 0.5 / space.unit
         elif stacks[source]:
@@ -73,7 +75,7 @@ def place(placements: Sequence[Placement], shown: Sequence[Any], journal: Journa
     if made:
         # Blender's undo gets a step only from a transaction that has something to take back.
         journal.on_failure(lambda: None)
-    return made
+    return [made[row] for row in range(len(placements))]
 
 
 def _stack(source: Any, space: Space) -> list[Json]:
@@ -103,18 +105,16 @@ def follow_stack(instances: Iterable[Any], source: Any, journal: Journal, space:
 
 
 def put_away(objects: Sequence[Any], folder: Folder, journal: Journal) -> None:
-    def move(obj: Any, homes: list[Any]) -> None:
-        for collection in obj.users_collection:
-            collection.objects.unlink(obj)
-        for collection in homes:
-            collection.objects.link(obj)
+    def move(homes: dict[int, list[Any]]) -> None:
+        for obj in journal.objects_with(homes):
+            for collection in obj.users_collection:
+                collection.objects.unlink(obj)
+            for collection in homes[journal.id_of(obj)]:
+                collection.objects.link(obj)
 
     before, target = {journal.id_of(obj): list(obj.users_collection) for obj in objects}, _collection(folder)
-    for obj in objects:
-        move(obj, [target])
-    journal.on_failure(
-        lambda: [move(obj, before[journal.id_of(obj)]) for obj in journal.objects_with(before)]
-    )
+    move({uid: [target] for uid in before})
+    journal.on_failure(lambda: move(before))
 
 
 def _collection(folder: Folder) -> Any:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -93,7 +93,7 @@ def _attach(source: om.MObject, nodes: Sequence[om.MObject]) -> None:
         members = (
             shapes if len(used) == 1 else [part for one in shapes for part in slots.face_ranges(one, own)]
         )
-        edits.command(partial(cmds.sets, members, edit=True, forceElement=graph.command_name(groups[index])))
+        edits.command(partial(cmds.sets, *members, edit=True, forceElement=graph.command_name(groups[index])))
 
 
 def _shape_paths(nodes: Iterable[om.MObject]) -> list[str]:
@@ -105,7 +105,7 @@ def _detach(nodes: Iterable[om.MObject]) -> None:
     _run(partial(cmds.parent, path, removeObject=True, shape=True) for path in _shape_paths(nodes)[::-1])
 
 
-def _run(commands: Iterable[partial[object]]) -> None:
+def _run(commands: Iterable[Callable[[], object]]) -> None:
     selection, waiting = om.MGlobal.getActiveSelectionList(), list(commands)
     if waiting:
         edits.command(lambda: [command() for command in waiting])

@@ -35,7 +35,7 @@ from tannery.tiles.placements import Picture, placements_of
 
 # Apart from any level's folder, since levels share assets, and moving an asset is an edit of it.
 KIT_FOLDER = ("Tile Kit",)
-# Hosts take minutes over more, and are then too slow to work in.
+# With more, a host is too slow to work in.
 MOST_PLACEMENTS = 50_000
 _Plane = tuple[Piece, str | None]  # for decals, and the digest of its picture
 
