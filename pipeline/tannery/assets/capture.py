@@ -12,6 +12,7 @@ from tannery.assets import channels, lod_nodes
 from tannery.assets.binding import bound, merged_skeleton
 from tannery.assets.clip_shares import clips_of, for_piece, joined_clips
 from tannery.assets.records import Record
+from tannery.assets.relocation import follow_textures
 from tannery.assets.scene import Scene, SceneAsset
 from tannery.dcc_helpers import Node
 from tannery.errors import TanneryError
@@ -47,6 +48,9 @@ def joints_of(piece: Piece) -> list[str]:
 def read_node(scene: Scene, node: Node, parent: Node | None, joints: Sequence[str]) -> ShownPiece:
     """Groups among `joints` count as skin weights even if the scene's skeleton lacks them."""
     piece = scene.host.read_piece(node, parent).with_meshes(lambda mesh: _with_joints(mesh, joints))
+    record = scene.records.get(node)
+    if record and "piece" in record.prints and scene.project and (former := scene.former_root(node)):
+        follow_textures(record.prints["piece"], piece, former, scene.project.root)
     clips = scene.host.read_clips(node, parent)
     prints = {
         "piece": channels.fingerprints(piece),

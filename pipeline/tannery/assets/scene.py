@@ -81,6 +81,13 @@ class Scene:
             if self.path_of(node) in (None, self.path_of(base))
         }
 
+    def former_root(self, node: Node) -> Path | None:
+        """The project's folder when the node's record was stored, if that was another."""
+        stored = self._metadata[node]["asset"]
+        if not stored["path_in_project"] or Path(stored["path"]) == self.records[node].path:
+            return None
+        return Path(stored["path"][: -len(stored["path_in_project"])])
+
     def remember(self, records: Mapping[Node, Record]) -> None:
         self._store("asset", {node: record.to_json(self.project) for node, record in records.items()})
         self.records |= records
