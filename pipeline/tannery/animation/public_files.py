@@ -6,6 +6,7 @@ from tannery.animation.joint_map import joint_map_file, read_joint_map
 from tannery.animation.motion import Motion
 from tannery.animation.motion_files import encode_motion, load_motion, load_skeleton
 from tannery.errors import TanneryError
+from tannery.gamex.links import require_not_newer
 from tannery.project import history
 from tannery.project.paths import PathLike, resolve
 from tannery.project.project import project_for
@@ -30,6 +31,7 @@ def read_skeleton(path: PathLike, *, unit: float | None = None, mapping: PathLik
 def write_motion(motion: Motion, path: PathLike, *, overwrite: bool = False) -> None:
     """A file that was edited since it was written here is only replaced with `overwrite`."""
     file = resolve(path)
+    require_not_newer(file)
     history.save_generated(project_for(file), {file: encode_motion(motion, file)}, overwrite)
 
 

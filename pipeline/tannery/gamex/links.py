@@ -47,6 +47,18 @@ def read_tree(path: Path) -> Json:
     return container.unpack(read_bytes(path, spec.MAX_FILE_BYTES), path)[0]
 
 
+def require_not_newer(path: Path) -> None:
+    """Of a file that is about to be replaced, which may be missing, damaged or of another kind."""
+    try:
+        version = spec.source_of(read_tree(path))["version"] if spec.is_gamex_name(path) else 0
+        is_newer = version > spec.VERSION
+    except (TanneryError, AttributeError, LookupError, TypeError):
+        return
+    if is_newer:
+        cause = f"the file has Gamex version {version}, and this Tannery reads up to {spec.VERSION}"
+        raise TanneryError(cause, path, fix="Update Tannery, or choose another name.")
+
+
 def with_tree(path: Path, tree: Json) -> bytes:
     """The file with other JSON. All that follows the JSON stays byte for byte."""
     data = read_bytes(path, spec.MAX_FILE_BYTES)

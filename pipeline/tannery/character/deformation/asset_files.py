@@ -21,6 +21,7 @@ from tannery.character.deformation.surface import Placed
 from tannery.character.subparts import placed_levels
 from tannery.dcc_helpers.headless import convert_image
 from tannery.errors import TanneryError
+from tannery.gamex.links import require_not_newer
 from tannery.lods.provenance import still_in_step
 from tannery.model import Piece
 from tannery.model.asset import UniqueNames
@@ -63,6 +64,7 @@ def apply_maps(
         skeleton_path=asset.skeleton_path if skeleton is asset.skeleton else None,
     )
     if gamex.is_gamex_name(output):
+        require_not_newer(output)
         data = gamex.encode(moved, output.parent, embed_files=False)
     else:
         data = gamex.encode(
