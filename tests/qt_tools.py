@@ -6,6 +6,7 @@ from qtpy.QtWidgets import QAbstractButton, QDialog, QLineEdit
 
 from tannery.project import notifications
 from tannery.ui import application, guarding, preferences, tasks
+from tannery.ui.collecting import collecting_here
 
 
 def settle(qtbot, seconds=60):
@@ -62,6 +63,7 @@ def answering(qtbot, monkeypatch, tmp_path):
     monkeypatch.setattr(guarding, "report_bug", bugs.append)
     application.start()
     monkeypatch.setattr(notifications, "displays", [])
-    yield queued
-    settle(qtbot)
+    with collecting_here():
+        yield queued
+        settle(qtbot)
     assert not bugs and not queued.waiting

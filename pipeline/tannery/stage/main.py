@@ -15,6 +15,7 @@ from tannery.project.project import project_folder
 from tannery.stage.interrupting import Interrupter
 from tannery.stage.window import StageWindow
 from tannery.ui import application, launcher, projects, tasks, tool_window, welcome
+from tannery.ui.collecting import collecting_here
 from tannery.ui.guarding import guarded, reporting
 
 
@@ -105,8 +106,9 @@ def run(files: Sequence[Path] = (), prepare: Callable[[StageWindow], None] | Non
     QApplication.setQuitOnLastWindowClosed(False)
     program = Program(prepare)
     program.ended.connect(QApplication.exit)
-    if program.begin(files, Path.cwd()):
-        Interrupter(lambda: program.window).setParent(program)
-        QApplication.exec_()  # type: ignore[call-arg]
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-    tasks.stop_all()
+    with collecting_here():
+        if program.begin(files, Path.cwd()):
+            Interrupter(lambda: program.window).setParent(program)
+            QApplication.exec_()  # type: ignore[call-arg]
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+        tasks.stop_all()

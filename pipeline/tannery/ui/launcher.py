@@ -17,6 +17,7 @@ from tannery.console.session import current_project
 from tannery.errors import TanneryError
 from tannery.project.notifications import notify
 from tannery.ui import application, dialogs, projects, registry, tasks, theme, tool_window, widgets
+from tannery.ui.collecting import collecting_here
 from tannery.ui.guarding import guarded, reporting
 
 _COLUMNS = 3
@@ -127,5 +128,6 @@ def run(name: str | None, project: Path | None) -> None:
         launcher = Launcher()
         registry.on_change.append(launcher.list_commands)
         launcher.show()
-    QApplication.exec_()  # type: ignore[call-arg]
-    tasks.stop_all()
+    with collecting_here():
+        QApplication.exec_()  # type: ignore[call-arg]
+        tasks.stop_all()

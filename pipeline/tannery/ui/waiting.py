@@ -34,7 +34,11 @@ def wait_for(label: str, work: Callable[[], T]) -> T:
         loop.exec_()
         notice.hide()
         notice.deleteLater()
-    return outcome.result()
+    try:
+        return outcome.result()
+    finally:
+        # An error's traceback holds this frame, and the cycle would leave the task to the collector.
+        outcome = Future()
 
 
 class _Notice(QDialog):
