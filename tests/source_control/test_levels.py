@@ -9,7 +9,7 @@ from source_control.teams import only
 from tannery.errors import TanneryError
 from tannery.project.project import project_for
 from tannery.tiles.draft import Draft
-from tannery.tiles.level.model import Start
+from tannery.tiles.level.model import Level, Start
 
 
 @only("p4")
@@ -18,7 +18,7 @@ def test_a_level_is_added_checked_out_and_held(team):
         draft.edit("Hour", replace(draft.level, start=Start(hour=hour)))
         draft.save(project_for(draft.path))
 
-    ours = Draft.new(team.root / "Yard.level.toml")
+    ours = Draft(team.root / "Yard.level.toml", Level(), {})
     save(ours, 1)
     tannery.submit("A first level", [ours.path])
     save(ours, 2)

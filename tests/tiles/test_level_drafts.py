@@ -1,20 +1,22 @@
 """Saving a level with its sculpted assets, and following its files."""
 
 import stat
+import weakref
 from dataclasses import replace
 
 import pytest
 from PIL import Image
 
-from tannery.assets.storing import restore_file
 from tannery.errors import TanneryError
 from tannery.project import history
 from tannery.project.project import project_for
+from tannery.tiles import undo_steps
 from tannery.tiles.art import is_repainted
 from tannery.tiles.draft import Draft
 from tannery.tiles.kit import image_files, read_art
-from tannery.tiles.level.model import Level, Placed, Trile, Volume
+from tannery.tiles.level.model import Level, Placed, Start, Trile, Volume
 from tannery.tiles.level.reading import read_level
+from tannery.tiles.restoring import restore_file
 from tile_kits import trile_art, write_art, write_level
 
 
@@ -143,11 +145,55 @@ def test_a_texture_that_another_trile_uses_stays(draft, project, asset):
     assert (color_in(asset), color_in(twin)) == (2, 1)
 
 
+def test_a_copy_beside_it_keeps_its_texture_though_it_is_not_in_the_level(draft, project, asset):
+    twin = asset.with_name("cube - Copy.gamex.glb")
+    twin.write_bytes(asset.read_bytes())
+    for color in (2, 3):
+        sculpt(draft, color)
+        draft.save(project)
+    assert (color_in(asset), color_in(twin), len(list((asset.parent / "textures").iterdir()))) == (3, 1, 2)
+
+
+def test_a_restored_trile_gets_its_texture_back_but_not_over_painting(draft, project, asset, cli):
+    for color in (2, 3):
+        sculpt(draft, color)
+        draft.save(project)
+    cli("restore", asset, 2)
+    assert color_in(asset) == 1
+    [texture] = image_files(read_art(asset).asset)
+    Image.new("RGB", (9, 9)).save(texture)
+    painting = texture.read_bytes()
+    cli("restore", asset, 1)
+    assert texture.read_bytes() == painting
+
+
+def test_a_level_that_lost_a_sculpted_trile_is_reloaded_only_once_that_is_saved(draft, project, asset):
+    sculpt(draft, 2)
+    write_level(draft.path, Level())
+    assert draft.reload_changed() == [] and draft.is_modified
+    draft.save(project)
+    assert (draft.reload_changed(), draft.level, color_in(asset)) == ([draft.path], Level(), 2)
+
+
+def test_undo_steps_are_bounded_by_their_memory(draft, asset, monkeypatch):
+    monkeypatch.setattr(undo_steps, "MOST_BYTES", 1_000_000)
+    for hour in range(250):
+        draft.edit("Hour", replace(draft.level, start=Start(hour=hour)))
+    assert len(draft.done) == 200
+    draft.edit("Fill", replace(draft.level, triles={(x, 1, 0): Placed("cube") for x in range(2000)}))
+    for x in range(20):
+        grid, voxels = weakref.ref(draft.level.grid), weakref.ref(draft.kit[asset].voxels)
+        place(draft, x)
+        sculpt(draft, 2)
+        assert grid() is None and voxels() is None
+    assert 20 < len(draft.done) < 30
+
+
 def test_new_files_never_replace_others_unasked(draft, project, asset):
     with pytest.raises(TanneryError) as caught:
-        Draft.new(draft.path).save(project)
+        Draft(draft.path, Level(), {}).save(project)
     assert caught.value.refusal == "file_taken"
-    new = Draft.new(asset.with_name("New.level.toml"))
+    new = Draft(asset.with_name("New.level.toml"), Level(), {})
     new.edit("Add", draft.level, {asset: cube(2)})
     with pytest.raises(TanneryError, match="a file of this name"):
         new.save_as(project, new.path, overwrite=True)

@@ -65,7 +65,7 @@ def info(file: Path, as_json: bool) -> None:
 @json_option
 def restore(file: Path, number: int | None, as_json: bool) -> None:
     """List a file's backups and recovery files, or put back version NUMBER."""
-    from tannery.assets.storing import restore_file
+    from tannery.tiles.restoring import restore_file
 
     project = project_for(file)
     versions = list(enumerate(history.saved_versions(project, file), 1))

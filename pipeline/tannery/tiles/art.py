@@ -72,6 +72,10 @@ def is_repainted(piece: Piece) -> bool:
     return is_replaced or not all(_has_pixels(image, made) for image in images if image.exists)
 
 
+def is_made_for(piece: Piece, image: Image) -> bool:
+    return _has_pixels(image, record.record_of(piece).get("pixels"))
+
+
 def _check(voxels: Voxels) -> None:
     cells, palette = voxels.cells, voxels.palette
     if cells.ndim != 3 or palette.shape != (256, 4) or not cells.dtype == palette.dtype == np.uint8:

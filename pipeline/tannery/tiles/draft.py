@@ -19,18 +19,9 @@ from tannery.tiles.level.model import Level
 from tannery.tiles.level.reading import LevelFile, read_level_file
 from tannery.tiles.level.remarks import Remarks
 from tannery.tiles.level.writing import level_text
-
-_MOST_STEPS = 200
+from tannery.tiles.undo_steps import Step, newest, shed, step_between
 
 _Stamp = tuple[int, int] | None  # a file's time and size
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    label: str
-    level: Level
-    kit: Kit
-    gesture: object = None
 
 
 @dataclass
@@ -50,13 +41,10 @@ class Draft:
         self.done: list[Step] = []  # each with what there was before it
         self.undone: list[Step] = []
         self.on_change: list[Callable[[], object]] = []
+        self._gesture: object = None  # of the last edit
         self._saved_level, self._remarks = level, Remarks()
         self._on_disk = {path: _OnDisk(None, {})}
         self._note_files()
-
-    @staticmethod
-    def new(path: Path, cell_size: float = 1.0) -> Draft:
-        return Draft(path, Level(cell_size), {})
 
     @staticmethod
     def open(path: Path, track: Track = untracked) -> Draft:
@@ -86,10 +74,12 @@ class Draft:
         self, label: str, level: Level | None = None, kit: Kit | None = None, gesture: object = None
     ) -> None:
         """Edits in a row with the same `gesture`, such as one drag, are one undo step."""
-        if gesture is None or not self.done or self.done[-1].gesture is not gesture:
-            self.done = [*self.done[1 - _MOST_STEPS :], Step(label, self.level, self.kit, gesture)]
+        level, kit = self.level if level is None else level, self.kit if kit is None else kit
+        if gesture is None or gesture is not self._gesture:
+            self.done = newest([*self.done, step_between(label, self.level, self.kit, level, kit)])
+        self._gesture = gesture
         self.undone.clear()
-        self._become(self.level if level is None else level, self.kit if kit is None else kit)
+        self._become(level, kit)
 
     def undo(self) -> None:
         self._step(self.done, self.undone)
@@ -127,6 +117,9 @@ class Draft:
                     arts[path] = read_art(path)
             except TanneryError as error:
                 notify("warning", error)
+        if file and not unsaved <= set(file.level.assets):
+            # It has lost an asset that is sculpted here, so it waits until that is saved.
+            file = self._on_disk[self.path].stamp = None
         # In every step, or an undo would quietly bring the old one back.
         self._rewrite_steps(lambda path, art: arts.get(path, art))
         kit = {**self.kit, **arts}
@@ -149,12 +142,13 @@ class Draft:
 
     def _step(self, source: list[Step], target: list[Step]) -> None:
         if source:
-            step = source.pop()
-            target.append(Step(step.label, self.level, self.kit))
+            step, self._gesture = source.pop(), None
+            target.append(replace(step, level=self.level, kit=self.kit))
             self._become(step.level, step.kit)
 
     def _become(self, level: Level, kit: Kit) -> None:
         self._remarks = self._remarks.following(self.level, level)
+        shed(self.level, self.kit, level, kit)
         self.level, self.kit = level, kit
         self._note_files()
         for listener in list(self.on_change):

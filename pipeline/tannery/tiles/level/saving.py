@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -13,10 +14,12 @@ from tannery.assets.storing import FileTaken, store_recovery
 from tannery.assets.textures import TexturePlan
 from tannery.dcc_helpers.headless import convert_image
 from tannery.errors import TanneryError
+from tannery.gamex.links import linking_objects, plain_path, read_tree
 from tannery.model import Asset, Image, Material
 from tannery.project import history
 from tannery.project.files import digest, file_digest
 from tannery.project.level_files import MAX_BYTES
+from tannery.project.paths import fold
 from tannery.project.project import Project
 from tannery.tiles.art import is_repainted
 from tannery.tiles.kit import Kit, image_files
@@ -50,14 +53,19 @@ def require_readable(data: bytes, path: Path) -> None:
 def asset_files(project: Project, kit: Kit, unsaved: Collection[Path]) -> dict[Path, bytes]:
     """What those assets' files have to hold, textures first."""
     others = {file for path, art in kit.items() if path not in unsaved for file in image_files(art.asset)}
-    homes = {path: _own_texture(path, others) for path in unsaved}
-    seen = {home: [file_digest(home) or ""] for home in homes.values() if home}
+    users = {folder: _link_counts(folder) for folder in {path.parent for path in unsaved}}
+    homes = {
+        path: home
+        for path in unsaved
+        if (home := _made_texture(path)) and home not in others and users[path.parent][fold(home.name)] < 2
+    }
+    seen = {home: [file_digest(home) or ""] for home in homes.values()}
     plans = {path.parent: TexturePlan(project, path.parent, convert_image, seen) for path in unsaved}
     assets = {}
     for path in unsaved:
         asset = kit[path].asset
         made = [image for image in _images(asset) if not image.path]
-        if (home := homes[path]) and len(made) == 1:
+        if (home := homes.get(path)) and len(made) == 1:
             asset = _with_images(asset, {made[0]: Image(home.name, home, made[0].data)})
         assets[path] = gamex.encode(plans[path.parent].apply(asset), path.parent, embed_files=False)
     return {file: data for plan in plans.values() for file, data in plan.files.items()} | assets
@@ -91,15 +99,25 @@ def with_recovery(
     )
 
 
-def _own_texture(path: Path, others: Collection[Path]) -> Path | None:
-    """The one image that was made for the asset now in that file, unless it is painted on or shared."""
+def _made_texture(path: Path) -> Path | None:
+    """The one image that was made for the asset now in that file, unless it is painted on."""
     try:
         asset = gamex.read(path).asset
         files = image_files(asset)
-        is_own = len(files) == 1 and files[0] not in others and not any(map(is_repainted, asset.pieces))
+        is_own = len(files) == 1 and not any(map(is_repainted, asset.pieces))
     except TanneryError:
         return None
     return files[0] if is_own else None
+
+
+def _link_counts(folder: Path) -> Counter[str]:
+    """How many assets there link to each file name. A copy made in a file manager shares its texture."""
+    counts: Counter[str] = Counter()
+    for file in filter(gamex.is_gamex_name, folder.glob("*")):
+        with contextlib.suppress(TanneryError, AttributeError, LookupError, TypeError, ValueError):
+            links = linking_objects(read_tree(file))
+            counts.update({fold(Path(plain_path(item["uri"])).name) for _, item in links})
+    return counts
 
 
 def _images(asset: Asset) -> set[Image]:

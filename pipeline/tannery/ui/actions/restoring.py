@@ -6,12 +6,12 @@ from qtpy.QtCore import QLocale
 from qtpy.QtWidgets import QComboBox, QRadioButton, QTreeWidget
 
 from tannery import gamex
-from tannery.assets.storing import restore_file
 from tannery.console import assets
 from tannery.dcc_helpers import host_is_running
 from tannery.errors import TanneryError
 from tannery.project import history
 from tannery.project.notifications import notify
+from tannery.tiles.restoring import restore_file
 from tannery.ui import progress, tables, wording
 from tannery.ui.actions import common
 from tannery.ui.form_dialog import FormDialog
