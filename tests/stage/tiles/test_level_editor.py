@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 from qtpy.QtCore import Qt
 from qtpy.QtTest import QTest
 from qtpy.QtWidgets import QLineEdit
@@ -13,7 +14,7 @@ from qtpy.QtWidgets import QLineEdit
 import vox_files
 from qt_tools import click
 from tannery.tiles.kit import read_art
-from tannery.tiles.level.model import Placed, Trile
+from tannery.tiles.level.model import Decal, Level, Placed, Trile
 from tannery.tiles.level.reading import read_level
 from tile_kits import level_of, small_kit, trile_art, write_art, write_kit, write_level
 from tube_person import Person
@@ -51,6 +52,7 @@ def test_a_level_is_made_from_nothing_saved_and_exported(desk, answers, heard):
         click(dialog, "Set")
 
     def named(dialog):
+        assert dialog.focusWidget() is dialog.findChild(QLineEdit)
         for name in (" ", "a/b"):
             dialog.findChild(QLineEdit).setText(name)
             click(dialog, "Make")
@@ -112,6 +114,17 @@ def test_changed_files_are_reloaded(desk, path, qtbot):
     write_level(path, replace(desk.level, triles={(0, 5, 0): Placed("cube")}))
     qtbot.waitUntil(lambda: len(draft.level.triles) == 1 and len(draft.kit[cube].voxels.cells) == 2)
     assert desk.bench.scenery.total == 1 and not desk.window.isWindowModified()
+
+
+def test_a_decal_follows_its_picture(desk, qtbot):
+    def middle():
+        return np.argmax(desk.viewport.image().pixelColor(120, 90).getRgb()[:3])
+
+    Image.new("RGB", (2, 2), "red").save(picture := desk.folder / "sign.png")
+    desk.open(Level(decals=(Decal("Sign", picture, size=(4, 4)),)), {})
+    assert middle() == 0 and not desk.levels.editor.panel.drawn.text()
+    Image.new("RGB", (3, 3), "lime").save(picture)
+    qtbot.waitUntil(lambda: bool(middle() == 1))
 
 
 def test_assets_are_added_as_triles_once(desk, path, answers):

@@ -50,6 +50,9 @@ class Commands(Tool):
         for signal in (window.changed, menu.aboutToShow, self._feature.entered, self._feature.left):
             signal.connect(guarded(self._show_state))
 
+    def hover(self, at: Pointer) -> bool:
+        return bool(self._lookers)
+
     def click(self, at: Pointer) -> bool:
         if not self._lookers or at.button != Qt.MouseButton.LeftButton:
             return False

@@ -83,6 +83,7 @@ class Adding:
         dialog.body.addLayout(form := parts.form())
         form.addRow("Name", name)
         form.addRow("Trixels a side", side)
+        name.setFocus()
 
         def read() -> tuple[str, int]:
             editing.require_name(typed := name.text().strip(), self._level.kit, "trile")

@@ -120,6 +120,8 @@ class Commands:
         size.put(bench.draft.level.cell_size)
         dialog.body.addLayout(form := parts.form())
         form.addRow("Metres a side", size)
+        size.setFocus()
+        size.selectAll()
         note = "Assets keep their sizes, so set this before you add or make triles."
         dialog.body.addWidget(widgets.label(note, "muted", wrap=True))
         if (metres := dialog.ask(size.typed)) and metres != bench.draft.level.cell_size:

@@ -46,7 +46,8 @@ class Editor:
         self.commands = Commands(self)
         self.panel = Panel(self)
         window.add_panel(self.panel)
-        window.add_tool(Hand(self))
+        # Behind the others, which take the mouse only when they are switched on.
+        window.viewport.tools.insert(window.viewport.tools.index(window.directing), Hand(self))
         window.changed.connect(guarded(self._make_room))
         window.viewport.drawn.connect(guarded(self._show_picture))
         if self.shape:

@@ -110,6 +110,7 @@ class Files:
         from tannery.tiles.level.exporting import export_level
 
         window, title = self._window, "Export Level"
+        finish_typing(window)
         if not (draft := self._draft):
             return
         if draft.is_modified or not draft.path.exists():

@@ -38,6 +38,9 @@ class Hand(Tool):
 
     def press(self, at: Pointer) -> bool:
         self._editor.turning.finish()
+        # One that only waits for a click, as for a room's note, has let the press through.
+        if any(tool.hover(at) for tool in self._viewport.tools[: self._viewport.tools.index(self)]):
+            return False
         self._pressed = self.mode
         return bool(self.mode and self.mode.press(at))
 

@@ -111,7 +111,7 @@ class Panel(QWidget):
             self.hour.blockSignals(False)
             self.clock.setText(f"{minutes // 60:02}:{minutes % 60:02}")
             self.culling.setChecked(scenery.is_culled)
-            self.drawn.setText(f"{scenery.drawn:,} of {scenery.total:,} drawn")
+            self.drawn.setText(f"{scenery.drawn:,} of {scenery.total:,} drawn" if scenery.total else "")
 
     def _set_hour(self) -> None:
         if bench := self._editor.bench:
