@@ -1,4 +1,4 @@
-"""Random walks through random levels, judged against every trile's box with none of the game's shortcuts."""
+"""Random walks through random levels, judged against every box with none of the game's shortcuts."""
 
 import numpy as np
 from hypothesis import given, settings
@@ -16,7 +16,7 @@ TRILES = {
     "bar": Trile(NOWHERE / "post.gamex.glb", "all"),
     "tuft": Trile(NOWHERE / "plant.gamex.glb", "top"),
 }
-HEIGHT, REACH, CORE, TINY = 1.7, 0.3 - 1e-6, 0.15, 1e-6
+HEIGHT, REACH, CORE, ANKLE, TINY = 1.7, 0.18 - 1e-6, 0.15, 0.13, 1e-6
 
 
 def random_level(rng):
@@ -37,8 +37,8 @@ class Judge:
         kit, boxes, kinds = small_kit(), [], []
         for cell, placed in level.triles.items():
             trile = level.kit[placed.trile]
-            box = kit[trile.asset].box if trile.asset else np.array([[-0.5, 0, -0.5], [0.5, 1, 0.5]])
-            if trile.collision != "immaterial":
+            shape = kit[trile.asset].shape if trile.asset else np.array([[[-0.5, 0, -0.5], [0.5, 1, 0.5]]])
+            for box in shape if trile.collision != "immaterial" else ():
                 boxes.append(box @ view_axes(placed.turns) + cell + placed.offset)
                 kinds.append(trile.collision)
         self.kinds = np.array(kinds)
@@ -50,9 +50,10 @@ class Judge:
         self.low, self.high = boxes[:, 0], boxes[:, 1]
         across = (self.low[:, 0] < CORE - TINY) & (self.high[:, 0] > TINY - CORE)
         self.overlapping = across & (self.low[:, 1] < HEIGHT - TINY) & (self.high[:, 1] > TINY)
-        self.clear = self.high[self.overlapping, 2].max(initial=-99) + CORE
+        self.clear = self.high[self.overlapping & (self.high[:, 1] > ANKLE + TINY), 2].max(initial=-99) + CORE
         level = (self.kinds != "none") & (abs(self.high[:, 1]) < TINY)
-        self.ground = level & (self.low[:, 0] < REACH) & (self.high[:, 0] > -REACH)
+        face = (self.kinds == "top") & (self.low[:, 1] < -TINY) & (self.high[:, 1] > 0)
+        self.ground = (level | face) & (self.low[:, 0] < REACH) & (self.high[:, 0] > -REACH)
 
     def stands_at(self, depth):
         return (self.ground & (self.low[:, 2] < depth + REACH) & (self.high[:, 2] > depth - REACH)).any()

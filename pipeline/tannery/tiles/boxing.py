@@ -15,7 +15,7 @@ def boxes_of(filled: Array) -> Array:
     """(B, 2, 3) corners for (X, Y, Z) flags, of which some are set. Past the limit, voxels go in lumps."""
     low, high = _bounds(filled)
     inner = filled[_slices(low, high)]
-    top = inner[:, -max(int(_DENT * max(filled.shape)), 1) :]
+    top = inner[:, -1 - int(_DENT * max(filled.shape)) :]
     if inner.any(0).all() and inner.any(2).all() and top.any(1).all():
         return np.array([[low, high]])
     lump = -(-max(inner.shape) // _FINEST)

@@ -16,6 +16,7 @@ from tannery.model import Array, Asset, Piece
 from tannery.project.notifications import notify
 from tannery.project.tracking import Track, untracked
 from tannery.tiles.art import piece_of, voxels_of
+from tannery.tiles.boxing import boxes_of
 from tannery.tiles.level.model import Level
 from tannery.tiles.voxels import Voxels
 
@@ -52,19 +53,35 @@ class Art:
             return None
         return voxels_of(self.parts[0][0])
 
+    @cached_property
+    def shape(self) -> Array:
+        """(B, 2, 3) in metres: the boxes that it collides as."""
+        if not (voxels := self.voxels):
+            return self.box[None]
+        boxes: Array = (boxes_of(voxels.cells > 0) - np.array(voxels.pivot)) * voxels.size
+        return boxes
+
     def filling(self, cell_size: float) -> Array | None:
         """Its opaque trixels (n, n, n), if its voxels' box is exactly one cell."""
         if not (voxels := self.voxels):
             return None
         side = len(voxels.cells)
         fits = voxels.cells.shape == (side,) * 3 and voxels.pivot == (side / 2, 0, side / 2)
-        return voxels.opaque if fits and np.isclose(voxels.size * side, cell_size) else None
+        if not (fits and np.isclose(voxels.size * side, cell_size)):
+            return None
+        # Someone may have made the material see-through in a host.
+        first = next(iter(self.parts[0][0].materials), None)
+        opaque: Array = voxels.opaque & (not first or first.value("AlphaMode") == "OPAQUE")
+        return opaque
 
 
 Kit = Mapping[Path, Art]
 
 
 def read_art(path: Path) -> Art:
+    if path.suffix.lower() == ".vox":
+        fix = "Make assets of it with Import MagicaVoxel File, 'tannery tiles mesh' or 'tannery tiles slice'."
+        raise TanneryError("a level places assets, not MagicaVoxel files", path, fix=fix)
     file = gamex.read(path)
     return Art(file.asset, file.digest)
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from tannery.errors import TanneryError
 from tannery.model import Array
-from tannery.tiles.level.model import Cell
+from tannery.tiles.level.model import Cell, Start
 from tannery.tiles.views import turned
 from tannery.tiles.vox.objects import Block, bounds
 
@@ -56,6 +57,34 @@ def sliced(blocks: Sequence[Block], palette: Array, side: int) -> Slices:
                 known.setdefault(turned(cube, turns).tobytes(), (cell, turns))
         slices.placed[cell] = known[key]
     return slices
+
+
+def start_on(slices: Slices) -> Start:
+    """Near the middle, on the skyline of the front view: there the player stands, and is in sight."""
+    side = len(next(iter(slices.triles.values())))
+    columns: defaultdict[int, list[Cell]] = defaultdict(list)
+    for cell in slices.placed:
+        columns[cell[0]].append(cell)
+
+    @cache
+    def summit(across: int) -> tuple[int, int]:
+        """The height and depth of the top voxel at that X, in voxels; the nearest, of several."""
+        best = (0, 0)
+        for x, y, z in sorted(columns.get(across // side, ()), key=lambda cell: -cell[1]):
+            if (y + 1) * side < best[0]:
+                break
+            first, turns = slices.placed[x, y, z]
+            for up, deep in np.argwhere(turned(slices.triles[first], turns)[across % side])[-1:].tolist():
+                best = max(best, (y * side + up + 1, z * side + deep))
+        return best
+
+    middle = (min(columns) + max(columns) + 1) * side / 2
+    column = min(columns, key=lambda x: abs((x + 0.5) * side - middle))
+    reach, across = range(column * side, (column + 1) * side), None
+    while (best := max(reach, key=lambda x: (summit(x)[0], -abs(x + 0.5 - middle)))) != across:
+        across, reach = best, range(best - side // 3, best + side // 3 + 1)
+    up, deep = summit(best)
+    return Start(((best + 0.5) / side - 0.5, up / side, (deep + 0.5) / side - 0.5))
 
 
 def _anchor(blocks: Sequence[Block], side: int) -> Array:

@@ -154,6 +154,10 @@ def test_collision_is_drawn_as_it_is_met():
 
     assert [ink(x, 0.93) for x in range(5)] == ["top", "all", "none", "all", "immaterial"]
     assert [ink(0, 0.5), ink(2.4, 0.5), ink(4, 0.47)] == ["immaterial", "all", "top"]
+    level = level_of("*")
+    level = replace(level, kit={"plant": replace(level.kit["plant"], collision="all")})
+    image = collision.picture(level, small_kit(), camera)
+    assert [ink(x, 0.2) for x in (-0.25, -0.06, 0.125)] == ["all", "immaterial", "all"]
     assert collision.picture(level_of(kit={}), {}, camera).pixelColor(60, 20).alpha() == 0
 
 

@@ -16,7 +16,7 @@ _RISING_GRAVITY, _FALLING_GRAVITY = _LAUNCH / _RISE_TIME, 2 * JUMP_HEIGHT / _FAL
 _LET_GO_GRAVITY = 3 * _RISING_GRAVITY  # a tap is a hop
 _FASTEST_FALL = 20.0
 _GROUND_GRIP, _AIR_GRIP = WALK_SPEED / 0.08, WALK_SPEED / 0.14
-_LATE_JUMP, _EARLY_JUMP = 0.08, 0.12  # after walking off an edge; before landing
+_LATE_JUMP, _EARLY_JUMP = 0.1, 0.12  # after walking off an edge; before landing
 _STAIR = 0.26  # what is walked up and down with no jump
 
 
@@ -83,9 +83,10 @@ class Body:
     def _slide(self, way: float, above: float) -> None:
         at, sign = self.footing, 1 if way > 0 else -1
         room = abs(way)
-        for wall, _ in at.walls(at.area(at.half + room)._replace(bottom=at.y + min(above, at.height / 2))):
-            ahead = (wall.left - at.across) if way > 0 else (at.across - wall.right)
-            if ahead >= at.core - EPSILON:
+        for wall, _ in at.walls(at.area(at.half + room)):
+            ahead, climb = (wall.left - at.across) if way > 0 else (at.across - wall.right), wall.top - at.y
+            is_stair = climb <= min(above, at.height / 2) and self._headroom(climb) >= climb
+            if ahead >= at.core - EPSILON and not is_stair:
                 room = min(room, max(ahead - at.half, 0))
         at.across += sign * room
         if room < abs(way):
@@ -94,7 +95,11 @@ class Body:
     def _take_stair(self) -> bool:
         """Follows the ground, or leaves it. False if a low solid is in the way, with no room on it."""
         at = self.footing
-        for floor in sorted(at.floors(at.y - _STAIR, at.y + _STAIR), key=_top, reverse=True):
+        floors = sorted(at.floors(at.y - _STAIR, at.y + _STAIR), key=_top, reverse=True)
+        if floors and _top(floors[0]) != _top(floors[-1]) and not at.is_behind:
+            # A low top-only step behind something is not worth being hidden for.
+            floors.sort(key=lambda one: one.block.collision == "top" and not at.is_in_sight_on(one))
+        for floor in floors:
             climb = _top(floor) - at.y
             if climb <= EPSILON or self._headroom(climb) >= climb:
                 at.y = _top(floor)
@@ -122,8 +127,9 @@ class Body:
     def _headroom(self, most: float) -> float:
         at = self.footing
         head = at.y + at.height
-        # A turn can leave a shoulder in a wall, whose triles are then no ceilings.
-        half = at.core if at.walls(at.area(at.half)) else at.half
+        # A turn or a fall off an edge can leave a shoulder in a wall, whose triles are then no ceilings.
+        shoulders = at.area(at.half)._replace(bottom=at.y + min(_STAIR, at.height / 2))
+        half = at.core if at.walls(shoulders) else at.half
         ceilings = at.walls(at.area(half)._replace(bottom=head, top=head + most))
         return min(
             [most] + [max(one.bottom - head, 0) for one, _ in ceilings if one.bottom >= head - EPSILON]

@@ -1,8 +1,8 @@
 """Where the player is in the picture and in depth, and what it collides with there.
 
 Depth correction: the player stays in sight, never stands on air, and otherwise keeps its depth. Its whole
-width stands on floors and stops at walls, but only its core, half as wide, has to be in sight. So it fits
-on the lip of a floor that has a wall on it.
+width stops at walls, but only its narrower sole stands on floors, and only its core has to be in sight. The
+core is narrower still, so that it fits on the lip of a floor that has a wall on it.
 """
 
 from __future__ import annotations
@@ -12,19 +12,22 @@ import math
 import numpy as np
 
 from tannery.model import Array
-from tannery.tiles.play.blocks import EPSILON, Blocks, overlaps
+from tannery.tiles.level.colliding import Colliders
+from tannery.tiles.play.blocks import EPSILON, overlaps
 from tannery.tiles.play.sight import Block, Patch, Rectangle, Sight
 from tannery.tiles.views import view_axes
 
+_ANKLE = 0.13  # cells; pebbles and turf that are no higher do not hide the player
+
 
 class Footing:
-    def __init__(self, blocks: Blocks, height: float, width: float) -> None:
-        self.height, self.half, self.core = height, width / 2, width / 4
+    def __init__(self, colliders: Colliders, height: float, width: float) -> None:
+        self.height, self.half, self.sole, self.core = height, width / 2, width * 0.3, width / 4
         self.view = 0
         self.across = self.y = self.depth = 0.0
         self.is_grounded = False
         self.is_behind = False  # background mode: what is in front of the player does not count
-        self.blocks = blocks
+        self.colliders = colliders
         self._sights: dict[int, Sight] = {}
         self._peeled: Sight | None = None
         self._underfoot: list[Patch] = []  # what it stood on at the last turn, seen or not
@@ -37,7 +40,7 @@ class Footing:
 
     @property
     def is_covered(self) -> bool:
-        return self.depth < self._clear_depth() - EPSILON
+        return self.depth < self._clear_depth(self.y) - EPSILON
 
     @property
     def sight(self) -> Sight:
@@ -51,9 +54,11 @@ class Footing:
         """There, or on top of the triles that it would be in."""
         self.view, self.is_grounded = view, True
         self.across, self.y, self.depth = (view_axes(view) @ position).tolist()
-        boxes, collisions = self.blocks.boxes, self.blocks.collisions
         reach = np.array([[-self.core, 0, -self.core], [self.core, self.height, self.core]])
         while True:
+            near = np.flatnonzero(overlaps(self.colliders.bounds, self.position + reach))
+            boxes, rows = self.colliders.boxes(near)
+            collisions = self.colliders.collisions[rows]
             firm = (collisions == "all") | ((collisions == "top") & (boxes[:, 0, 1] <= self.y + EPSILON))
             if not (inside := firm & overlaps(boxes, self.position + reach)).any():
                 break
@@ -71,15 +76,18 @@ class Footing:
         if self.is_grounded and not self._underfoot:
             self.correct_depth()
 
-    def rebuild(self, blocks: Blocks) -> None:
-        self.blocks, self._sights, self._peeled = blocks, {}, None
+    def rebuild(self, colliders: Colliders) -> None:
+        self.colliders, self._sights, self._peeled = colliders, {}, None
         self._keep_ground()
         self.is_grounded = self.is_grounded and bool(self.floors(self.y, self.y))
 
     def floors(self, lowest: float, highest: float) -> list[Patch]:
-        band = self.area(self.half)._replace(bottom=lowest, top=highest)
+        band = self.area(self.sole)._replace(bottom=lowest, top=highest)
         kept = [one for one in self._underfoot if lowest - EPSILON <= one.area.top <= highest + EPSILON]
         return self.sight.floors(band) + [one for one in kept if self._holds(one)]
+
+    def is_in_sight_on(self, floor: Patch) -> bool:
+        return floor.block.front + self.core >= self._clear_depth(floor.area.top) - EPSILON
 
     def walls(self, area: Rectangle) -> list[Patch]:
         """A turn can put a solid behind the player. Until it has walked clear, only nearer ones stop it."""
@@ -101,7 +109,7 @@ class Footing:
                 self._stand(-math.inf)
             self.is_behind = self._must_stay_behind()
         if not self.is_behind:
-            clear = self._clear_depth()
+            clear = self._clear_depth(self.y)
             if self.is_grounded:
                 self._stand(clear)
             elif self.depth < clear - EPSILON:
@@ -116,7 +124,8 @@ class Footing:
             clear = -math.inf
         if not ground or (self.depth >= clear - EPSILON and any(map(self._is_on, ground))):
             return
-        depths = (self._depth_on(block, clear) for block in ground)
+        tops = [block for block in ground if block.outline.top <= self.y + EPSILON]
+        depths = (self._depth_on(block, clear) for block in tops or ground)
         self.depth = min(depths, key=lambda depth: abs(depth - self.depth))
 
     def _depth_on(self, block: Block, clear: float) -> float:
@@ -126,43 +135,39 @@ class Footing:
         return max(min(wanted, block.front - margin), clear)
 
     def _ground(self, sight: Sight) -> list[Block]:
-        """The triles under its feet in the picture, at any depth."""
-        sole = self.area(self.half)._replace(bottom=self.y - 1e-3, top=self.y)
-        return [
-            block
-            for block in sight.blocks(sole)
-            if block.collision != "none" and abs(block.outline.top - self.y) <= EPSILON
-        ]
+        """The blocks under its feet in the picture, at any depth."""
+        return sight.ground(self.area(self.sole)._replace(bottom=self.y - 1e-3, top=self.y))
 
     def _keep_ground(self) -> None:
         ground = self._ground(self._whole()) if self.is_grounded else []
-        self._underfoot = [Patch(block.outline, block) for block in ground if self._is_on(block)]
+        self._underfoot = [Patch(one.outline, one).up_to(self.y) for one in ground if self._is_on(one)]
 
     def _must_stay_behind(self) -> bool:
         """While it is covered, or else would fall through a floor that is hidden."""
         if self.is_covered:
             return True
-        below = self.area(self.half)._replace(bottom=min(self._stood_at, self.y), top=self.y)
+        below = self.area(self.sole)._replace(bottom=min(self._stood_at, self.y), top=self.y)
         return not self._whole().floors(below) and bool(self._background().floors(below))
 
-    def _clear_depth(self) -> float:
-        """The least at which it is in sight."""
-        fronts = (patch.block.front for patch in self._whole().patches(self.area(self.core)))
+    def _clear_depth(self, y: float) -> float:
+        """The least at which it is in sight, with its feet at that height."""
+        core = self.area(self.core)._replace(bottom=y + min(_ANKLE, self.height / 4), top=y + self.height)
+        fronts = (patch.block.front for patch in self._whole().patches(core))
         return max(fronts, default=-math.inf) + self.core
 
     def _is_on(self, block: Block) -> bool:
-        return block.back - self.half + EPSILON < self.depth < block.front + self.half - EPSILON
+        return block.back - self.sole + EPSILON < self.depth < block.front + self.sole - EPSILON
 
     def _holds(self, floor: Patch) -> bool:
-        reach = self.half - EPSILON
+        reach = self.sole - EPSILON
         return floor.area.left - reach < self.across < floor.area.right + reach and self._is_on(floor.block)
 
     def _whole(self) -> Sight:
         if self.view not in self._sights:
-            self._sights[self.view] = Sight(self.blocks, self.view)
+            self._sights[self.view] = Sight(self.colliders, self.view)
         return self._sights[self.view]
 
     def _background(self) -> Sight:
         if not self._peeled or self._peeled.cut != self.depth + self.core:
-            self._peeled = Sight(self.blocks, self.view, self.depth + self.core)
+            self._peeled = Sight(self.colliders, self.view, self.depth + self.core)
         return self._peeled

@@ -9,8 +9,9 @@ import numpy as np
 from tannery.errors import TanneryError, suggest
 from tannery.model import Array
 from tannery.tiles.kit import Kit
+from tannery.tiles.level.colliding import Colliders
 from tannery.tiles.level.model import Cell, Level, Placed, Volume
-from tannery.tiles.play.blocks import Blocks, in_view, overlaps, veils
+from tannery.tiles.play.blocks import in_view, overlaps, veils
 from tannery.tiles.play.body import STEP, Body, Controls
 from tannery.tiles.play.footing import Footing
 from tannery.tiles.play.volumes import Volumes
@@ -38,11 +39,11 @@ class Playtest:
         self.is_finished = False
         self.arrivals = 0  # it grows whenever the player is put somewhere, so that a camera can cut
         self._all_art, self._hidden_art = level.art, set[str]()
-        blocks = Blocks.of(level, kit)
-        self._at = Footing(blocks, height / level.cell_size, width / level.cell_size)
+        colliders = Colliders.of(level, kit)
+        self._at = Footing(colliders, height / level.cell_size, width / level.cell_size)
         self._body = Body(self._at)
         lows = [level.start.position[1], *(volume.low[1] for volume in level.volumes)]
-        self._abyss = float(blocks.boxes[:, 0, 1].min(initial=min(lows))) - _ABYSS
+        self._abyss = float(colliders.bounds[:, 0, 1].min(initial=min(lows))) - _ABYSS
         self._checkpoint = np.array(level.start.position), level.start.view % 4
         self._held, self._pressed = _NOTHING_HELD, set[str]()
         self._owed = self._message_ends = 0.0
@@ -100,8 +101,8 @@ class Playtest:
     def is_hidden(self) -> bool:
         """By triles that collide, or at its middle by a plant or an art object: time for a silhouette."""
         at, level = self._at, self.level
-        if self._veils[0] != (key := (at.view, level.art, at.blocks)):
-            self._veils = key, in_view(veils(at.blocks, level, self.kit), at.view)
+        if self._veils[0] != (key := (at.view, level.art, at.colliders)):
+            self._veils = key, in_view(veils(at.colliders, level, self.kit), at.view)
         middle = np.array([at.across, at.y + at.height / 2, at.depth + at.core])
         return at.is_covered or bool(
             overlaps(self._veils[1], np.array([middle, [*middle[:2], np.inf]])).any()
@@ -178,7 +179,7 @@ class Playtest:
             triles = {cell: placed for cell, placed in {**level.triles, **changes}.items() if placed}
             self._level = replace(level, triles=triles)
             self._abyss = min(self._abyss, min(y for _, y, _ in changes) - _ABYSS)
-            self._at.rebuild(self._at.blocks.changed(changes, level, self.kit))
+            self._at.rebuild(self._at.colliders.changed(changes, level))
 
     def _step(self) -> None:
         self._lay_triles()

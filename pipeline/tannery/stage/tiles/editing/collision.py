@@ -12,8 +12,8 @@ from tannery.stage.tiles.editing.aiming import CELL
 from tannery.stage.tiles.editing.pictures import image_of
 from tannery.stage.tiles.editing.sketching import FACES, clearances, corners_of
 from tannery.tiles.kit import Kit
+from tannery.tiles.level.colliding import Colliders
 from tannery.tiles.level.model import COLLISIONS, Collision, Level
-from tannery.tiles.views import TURNS
 from tannery.tiles.voxels import SIDES
 
 LABELS: dict[Collision, tuple[str, str]] = {
@@ -28,9 +28,9 @@ INKS: dict[Collision, tuple[int, int, int, int]] = {
     "top": (255, 214, 30, 190),
     "all": (255, 30, 70, 150),
 }
-_LEDGE = 0.16  # of a side, that shows the top's colour
+_LEDGE = 0.16  # cells of a side that show the top's colour
 _LONGEST_SIDE = 640  # pixels
-_MOST_FACES = 30_000  # the nearest
+_MOST_BOXES, _MOST_FACES = 60_000, 30_000  # the nearest
 _TOP = 2
 _SHADES = np.array([0.8, 1.0, 0.92])  # by axis
 
@@ -45,7 +45,8 @@ def picture(level: Level, kit: Kit, camera: Camera) -> QImage:
     pixels, covered = np.zeros((height, width, 4), np.uint8), seen >= 0
     face, half = np.divmod(seen[covered], 2)
     up = weights[covered, 2] + half * weights[covered, 1]
-    is_ledge = (sides[face] == _TOP) | ((sides[face] // 2 != 1) & (up > 1 - _LEDGE))
+    under_top = (1 - up) * np.ptp(quads[..., 1], axis=1)[face] / level.cell_size
+    is_ledge = (sides[face] == _TOP) | ((sides[face] // 2 != 1) & (under_top < _LEDGE))
     inks = np.array([INKS[each] for each in COLLISIONS], np.uint8)[kinds[face]]
     inks[(kinds[face] == COLLISIONS.index("top")) & ~is_ledge] = 0
     inks[:, :3] = inks[:, :3] * _SHADES[sides[face] // 2, None]
@@ -58,25 +59,36 @@ def picture(level: Level, kit: Kit, camera: Camera) -> QImage:
 
 def _faces(level: Level, kit: Kit, camera: Camera) -> tuple[Array, Array, Array]:
     """(F, 4, 3) corners in metres, with each face's index in COLLISIONS and in SIDES."""
-    grid, size, triles = level.grid, level.cell_size, level.kit.values()
-    shapes = np.array([kit[each.asset].box / size if each.asset else CELL for each in triles])
-    shapes = np.sort(np.einsum("tij,kej->ktei", TURNS, shapes.reshape(-1, 2, 3)), axis=2)
-    kinds = np.array([COLLISIONS.index(each.collision) for each in triles], int)[grid.kinds]
-    rows = np.flatnonzero(kinds != COLLISIONS.index("immaterial"))
-    within = shapes[grid.kinds[rows], grid.turns[rows]] + grid.offsets[rows, None]
-    cells, kinds = grid.cells[rows], kinds[rows]
-    is_whole = np.isclose(within, CELL, atol=1e-4).all((1, 2))
+    colliders, size = Colliders.of(level, kit), level.cell_size
+    rows = np.flatnonzero(colliders.collisions != "immaterial")
+    cells, bounds, counts = colliders.cells[rows], colliders.bounds[rows], colliders.box_counts[rows]
+    is_whole = (counts == 1) & np.isclose(bounds - cells[:, None], CELL, atol=1e-4).all((1, 2))
     span = np.ptp(cells, axis=0) + 3 if len(cells) else np.ones(3, int)
     strides = np.array([span[1] * span[2], span[2], 1])
-    keys, boxes = cells @ strides, (within + cells[:, None]) * size
+    keys = cells @ strides
+    is_open = np.ones((len(colliders.cells), len(SIDES)), bool)
+    is_open[rows] = ~(is_whole[:, None] & np.isin(keys[:, None] + SIDES @ strides, keys[is_whole]))
+    rows = rows[(is_open[rows] & _facing(camera, bounds * size)).any(1) | (counts > 1)]
+    rows = rows[_nearest_in_view(camera, corners_of(colliders.bounds[rows] * size))]
+    boxes, rows = colliders.boxes(rows[np.cumsum(colliders.box_counts[rows]) <= _MOST_BOXES])
+    which, sides = np.nonzero(is_open[rows] & _facing(camera, boxes * size))
+    quads = np.take_along_axis(corners_of(boxes[which] * size), FACES[sides][..., None], 1)
+    kept = _nearest_in_view(camera, quads)
+    kept = kept[clearances(camera, quads[kept]).min(1) > 0][:_MOST_FACES]
+    kinds = (colliders.collisions[rows[which[kept]], None] == np.array(COLLISIONS)).argmax(1)
+    return quads[kept], kinds, sides[kept]
+
+
+def _facing(camera: Camera, boxes: Array) -> Array:
+    """(N, 6) flags by side."""
     towards = camera.axes[2:] if camera.is_orthographic else camera.position - boxes.mean(1)
-    shows = (towards @ SIDES.T > 1e-9) & ~(
-        is_whole[:, None] & np.isin(keys[:, None] + SIDES @ strides, keys[is_whole])
-    )
-    which, sides = np.nonzero(shows)
-    quads = np.take_along_axis(corners_of(boxes[which]), FACES[sides][..., None], 1)
-    flat = camera.project(quads)
-    is_in_view = (flat.max(1) > 0).all(1) & (flat.min(1) < camera.size).all(1)
-    kept = np.flatnonzero(is_in_view & (clearances(camera, quads).min(1) > 0))
-    kept = kept[np.argsort(-quads[kept, 0] @ camera.axes[2])[:_MOST_FACES]]
-    return quads[kept], kinds[which[kept]], sides[kept]
+    flags: Array = towards @ SIDES.T > 1e-9
+    return flags
+
+
+def _nearest_in_view(camera: Camera, corners: Array) -> Array:
+    """Indices into (N, corners, 3), in order."""
+    flat = camera.project(corners)
+    kept = np.flatnonzero((flat.max(1) > 0).all(1) & (flat.min(1) < camera.size).all(1))
+    ordered: Array = kept[np.argsort(-corners[kept, 0] @ camera.axes[2])]
+    return ordered
