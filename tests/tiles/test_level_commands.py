@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from judges import accessor_view, assert_valid, farthest_apart, split_glb
+from tannery import gamex
 from tannery.geometry.transforms import compose, transform_points
 from tannery.tiles.kit import Art
 from tannery.tiles.level.model import ArtObject, Clause, Decal, Placed, Script, Start, Trile, Volume
@@ -104,9 +105,58 @@ def test_both_forms_are_valid_and_hold_the_same_level(root, level, export):
     for name in ("plant", "slab", "tree"):
         assert triles[name]["collision"] == level.kit[name].collision
         assert box_of(tree, binary, name) == triles[name]["boxes"][0]
+    slab = triles["slab"]
+    assert slab["shape"] == [[-1, 0, -1, 1, 1, 1]] and slab["positions"] == [[12, 0.5, 0]]
+    assert slab["turns"] == [each.turns for each in level.triles.values() if each.trile == "slab"]
     assert data["start"] == {"position": [2, 6, 0], "view": "left", "hour": 7.5}
     assert data["volumes"] == [{"name": "Door", "box": [0, 6, 0, 2, 8, 2], "enabled": True}]
-    assert data["scripts"][0]["do"] == [{"name": "say", "arguments": {"text": "Hé"}}]
+    assert [triles["cube"]["cells"][row] for row in triles["cube"]["enclosed"]] == [[1, 1, -1]]
+    assert not triles["cube"]["seeThrough"]
+
+
+def test_scripts_are_exported_in_one_spelling_and_with_their_defaults(level, export, heard):
+    script = Script(
+        "Hi",
+        (Clause("Volume.Enter"), Clause("view.turn", {"view": "Left"})),
+        (Clause("is_grounded"),),
+        (Clause("SAY", {"text": "Hé"}), Clause("Rumble", {"force": 2})),
+    )
+    [found] = extras(export(replace(level, scripts=(script,)))[1])["scripts"]
+    assert [(each["name"], each["arguments"]) for key in ("when", "if", "do") for each in found[key]] == [
+        ("volume.enter", {}),
+        ("view.turn", {"view": "left"}),
+        ("is_grounded", {"not": False}),
+        ("say", {"text": "Hé", "seconds": 3, "wait": False}),
+        ("Rumble", {"force": 2}),
+    ]
+    assert any("Rumble" in each.text for each in heard)
+
+
+def test_a_decal_stands_off_those_that_it_overlaps_in_its_plane(level, export):
+    sign = replace(level.decals[0], position=(0, 0, 0), size=(1, 1), turn=45, tilt=0)
+    along, out = np.array([[1, 0, -1], [1, 0, 1]]) / np.sqrt(2)
+    places = {"Under": 0 * along, "Over": 0.9 * along, "Beside": -along, "Top": 1.5 * along, "Off": 0.1 * out}
+    decals = [replace(sign, name=name, position=tuple(place)) for name, place in places.items()]
+    _, tree, _ = export(replace(level, decals=tuple(decals)))
+    found = {node["name"]: node.get("translation") for node in tree["nodes"]}
+    lifts = [(found[name] - 2 * place) @ out for name, place in places.items()]
+    assert lifts == pytest.approx([0.004, 0.008, 0.004, 0.012, 0.004])
+
+
+def test_other_commands_read_an_export_or_point_to_its_level(root, level, export, cli, heard, monkeypatch):
+    report, tree, binary = export(level)
+    path = root / "out.glb"
+    assert json.loads(cli("info", path, "--json").stdout)["triangles"] == report["triangles"]
+    parts = Art(gamex.read(path).asset).parts
+    points = np.concatenate([transform_points(matrix, piece.mesh.positions) for piece, matrix in parts])
+    assert farthest_apart(points, points_of(tree, binary)) < 1e-5
+    [problem] = json.loads(cli("check", path, "--json").stdout)["problems"]
+    assert ".level.toml" in problem["fix"]
+    cli("ingest", path, "--to", root / "split", code=1)
+    assert ".level.toml" in heard[-1].text and not (root / "split").exists()
+    monkeypatch.setattr(gamex.spec, "MAX_NODES", 30)
+    cli("info", path, code=1)
+    assert ".level.toml" in heard[-1].text
 
 
 def test_blenders_own_importer_shows_the_same_triangles(bpy, root, level, export):
@@ -173,6 +223,15 @@ def test_check_names_the_line_of_each_problem(root, level, cli, heard):
     assert all(words in text for (*_, words), (*_, text) in zip(wanted, found, strict=True))
     cli("tiles", "export", path, "-o", root / "out.glb", code=1)
     assert "slab.gamex.glb cannot be used" in heard[-1].text and not (root / "out.glb").exists()
+
+
+def test_a_file_of_the_wrong_kind_is_named(root, level, cli):
+    oak, sign = level.art[0], level.decals[0]
+    wrong = replace(
+        level, art=(replace(oak, asset=root / "Oak.vox"), replace(oak, name="B", asset=sign.image))
+    )
+    said = cli("check", write_level(root / "Yard.level.toml", wrong), "--json", code=1).stdout
+    assert "tiles mesh" in said and "sign.png cannot be used" in said
 
 
 def test_moves_keep_a_levels_links_and_the_rest_of_its_text(root, level, cli):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from tannery.model import Material
 from tannery.tiles.kit import Art
 from tannery.tiles.level.enclosing import enclosed
 from tannery.tiles.level.model import Level, Placed, Trile
@@ -57,6 +58,8 @@ def test_what_hides_nothing():
     asset = KIT[path].asset
     modelled = replace(asset, pieces=(replace(asset.pieces[0], host_data={}),))
     assert not hidden(level, KIT | {path: Art(modelled)})
+    faded = asset.with_materials(lambda material: Material(material.name, {"AlphaMode": "BLEND"}))
+    assert Art(faded).voxels and not hidden(level, KIT | {path: Art(faded)})
 
 
 def test_triles_with_one_offset_hide_each_other():

@@ -286,7 +286,11 @@ def test_a_wrong_value_is_read_or_refused_with_a_line(row, value, keys):
         ("hour = 18.5", 'hour = "noon"', "from 0 to 24"),
         ('view = "right"', 'view = "rihgt"', "Did you mean 'right'"),
         ('collision = "all"', 'collision = "solid"', "immaterial, none, top, all"),
-        ("invisible = true", 'aset = "a.glb"', "'asset' is missing"),
+        ("invisible = true", 'aset = "a.glb"', "'asset' is missing. Is 'aset'"),
+        ('image = "sign', 'imgae = "sign', "Is 'imgae'"),
+        ("[triles]", "[[triles]]", "single brackets"),
+        ('"0 1 0"', "0 1 0", "not in quotes"),
+        ('"0 1 0"', '"3 0 0"', "there already"),
         ("invisible = true", 'invisible = true, asset = "a.glb"', "has no asset"),
         ("position = [0, 2, 0.5]", "position = [0, 2]", "3 numbers"),
         ('"sign.png"', '"art\\table.png"', "forward slashes"),
@@ -316,12 +320,13 @@ def test_errors_name_their_own_line(old, new, words):
     [
         ('version = 1\nrig = "Hero"\n[[clip]]', "not a level"),
         ("\r\n", "empty"),
+        ('[Kit]\na = { invisible = true }\n[triles]\n"0 0 0" = "a"', "under the heading"),
         ("glTF\2\0\0\0", "not a level"),
         ("a" + ".a" * 50_000 + " = 1", "nested too deeply"),
         ('volume = [{name = "A", low = [0, 0, 0], high = [1, 1, 1]}, {name = "B"}]', "'low' is missing"),
         ('[[script]]\nname = "A"\n[[script]]\nname = "A"', ":4: another"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_other_refusals(text, words):
     with pytest.raises(TanneryError, match=words):

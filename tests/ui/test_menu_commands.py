@@ -174,6 +174,21 @@ def test_uses_are_listed_and_follow_a_move(qtbot, answers, cast):
         assert ("Beret" in (cast / "Cap.item.wsk").read_text()) == is_moved
 
 
+def test_a_level_is_a_user_follows_a_move_and_is_checked(qtbot, answers, project):
+    write_mesh(project / "Rock.gamex.glb")
+    level = project / "Yard.level.toml"
+    level.write_text('version = 1\n[[art]]\nname = "Rock"\nasset = "Rock.gamex.glb"\ntrun = 3\n')
+    answers.add(filled("Find", source="Rock.gamex.glb"))
+    choose(qtbot, "where_used")
+    assert report("Where Used") == [["Yard.level.toml", "line 4", "Rock.gamex.glb"]]
+    answers.add(filled("Continue", source="Rock.gamex.glb", target="Crag.gamex.glb"), asked("Yard", "Move"))
+    choose(qtbot, "move_file")
+    assert '"Crag.gamex.glb"' in level.read_text()
+    choose(qtbot, "check_project")
+    [(_, place, problem)] = [row for row in report("Check Project") if row[0] == level.name]
+    assert place == "line 5" and "'turn'" in problem
+
+
 def test_reports_describe_an_asset_and_name_a_broken_file(qtbot, answers, cast):
     answers.add(cast / "Hat/Cap.gamex.glb")
     choose(qtbot, "asset_info")

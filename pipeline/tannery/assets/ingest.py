@@ -24,6 +24,7 @@ from tannery.lods.naming import nested_by_name
 from tannery.model import Asset, Image, Json, Material, Skeleton
 from tannery.project import paths
 from tannery.project.files import require_file, require_folder
+from tannery.project.level_files import EXPORT_KEY
 from tannery.project.notifications import notify
 from tannery.project.project import Project, find_project
 
@@ -233,6 +234,10 @@ def _read(source: Path, scratch: Path) -> Iterator[tuple[Asset, Json]]:
     ending = source.suffix.lower()
     if ending in GLTF_FORMATS:
         file = gamex.read_scenes(source)
+        tops = [piece for scene in file.scenes for piece in scene.pieces if not piece.parent]
+        if len(tops) == 1 and EXPORT_KEY in tops[0].properties:
+            cause = "this is an exported level, and each of its triles would become an asset"
+            raise TanneryError(cause, source, fix="Use its .level.toml file, which names its assets.")
         for note in file.notes:
             notify("warning", f"{source}: {note}.")
         for error in file.errors:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from tannery.errors import TanneryError
-from tannery.gamex import bind_pose, lods, spec
+from tannery.gamex import bind_pose, instancing, lods, spec
 from tannery.gamex.clips import Target, read_clip
 from tannery.gamex.document import Corrupt, Document
 from tannery.gamex.hierarchy import Hierarchy
@@ -26,6 +26,7 @@ from tannery.project.files import digest, read_bytes
 _KNOWN_EXTENSIONS = {
     spec.EXTENSION,
     lods.EXTENSION,
+    instancing.EXTENSION,
     "KHR_materials_emissive_strength",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
@@ -112,6 +113,7 @@ class _FileReader:
     def __init__(self, document: Document, errors: list[TanneryError] | None) -> None:
         self.document = document
         self._errors = errors
+        instancing.expand(document)
         self.hierarchy = Hierarchy(document)
         self.source = spec.source_of(document.tree)
         self.as_written = bool(self.source) and self.source.get("crc") == self._checksum()

@@ -34,6 +34,8 @@ class TomlFile:
         except ValueError as error:
             line = re.search(r"at line (\d+)", str(error))
             fix = "Correct that line; text with backslashes goes in 'single quotes'."
+            if re.match("Cannot (overwrite|declare)|Duplicate", str(error)):
+                fix = "That key or heading is there already: keep one of them."
             raise TanneryError(
                 f"this is not TOML: {error}", path, int(line[1]) if line else None, fix
             ) from None

@@ -12,11 +12,10 @@ from tannery.dcc_helpers.placing import Folder, Helper, Placement
 from tannery.model import Array, Json
 from tannery.tiles.kit import Kit
 from tannery.tiles.level.model import Level
-from tannery.tiles.level.placing import batches, decal_matrix
+from tannery.tiles.level.placing import batches, lifted_decal_matrices
 from tannery.tiles.views import TURNS, VIEW_NAMES
 
 Picture = tuple[Path, bool]  # a decal's image, and whether it shows on both sides
-_DECAL_LIFT = 0.002  # cells, so that a decal does not flicker in the wall that it is on
 
 
 def placements_of(
@@ -28,9 +27,7 @@ def placements_of(
 ) -> Iterator[Placement]:
     """`meshes` has the nodes of each asset's pieces. All folders are below one of the level's `name`."""
     yield from _instances(level, kit, name, meshes)
-    lift = _box((0, 0, _DECAL_LIFT * level.cell_size), 1.0)
-    for decal in level.decals:
-        matrix = decal_matrix(decal, level.cell_size) @ lift
+    for decal, matrix in zip(level.decals, lifted_decal_matrices(level), strict=True):
         yield Placement(decal.name, planes[decal.image, decal.double_sided], matrix, (name, "Decals"), "")
     yield from _helpers(level, name)
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from tannery.model import Array
 from tannery.tiles.kit import Art
+from tannery.tiles.level.placing import WHOLE_CELL
 from tannery.tiles.views import TURNS, turned
 
-CELL = np.array([[-0.5, 0, -0.5], [0.5, 1, 0.5]])
 _SQUARES = 16  # along a side of an outline
 _SLACK = 1e-6  # cells
 
@@ -28,11 +28,12 @@ class Cover:
 
     @property
     def fits(self) -> bool:
-        return bool((self.box[0, 0] >= CELL[0] - _SLACK).all() and (self.box[0, 1] <= CELL[1] + _SLACK).all())
+        low, high = self.box[0] - WHOLE_CELL
+        return bool(low.min() >= -_SLACK and high.max() <= _SLACK)
 
 
 _NO_OUTLINE, _NO_SIDES = np.zeros((4, 4), np.uint64), np.zeros(4, np.uint8)
-INVISIBLE = Cover(np.tile(CELL, (4, 1, 1)), ~_NO_OUTLINE, _NO_OUTLINE, _NO_SIDES, _NO_SIDES + 63)
+INVISIBLE = Cover(np.tile(WHOLE_CELL, (4, 1, 1)), ~_NO_OUTLINE, _NO_OUTLINE, _NO_SIDES, _NO_SIDES + 63)
 _KNOWN: WeakKeyDictionary[Art, dict[float, Cover]] = WeakKeyDictionary()
 
 
@@ -49,11 +50,7 @@ def _measure(art: Art, cell_size: float) -> Cover:
     if opaque is None or not art.voxels:
         return Cover(box, ~_NO_OUTLINE, _NO_OUTLINE, _NO_SIDES, _NO_SIDES)
     filled = art.voxels.cells > 0
-    clear = filled & ~opaque
-    # Someone may have made the material see-through in a host.
-    first = next(iter(art.parts[0][0].materials), None)
-    if first and first.value("AlphaMode") != "OPAQUE":
-        opaque = np.zeros_like(opaque)
+    clear = filled & ~art.voxels.opaque
     return Cover(
         box,
         np.array([_bits(_coarse(turned(filled, turns).any(2))) for turns in range(4)]),

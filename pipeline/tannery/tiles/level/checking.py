@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
+from tannery import gamex
 from tannery.assets.engine_images import open_image
 from tannery.assets.validation import image_fault
 from tannery.character import checking
 from tannery.dcc_helpers.headless import convert_image
 from tannery.errors import TanneryError, as_tannery_error, file_error
+from tannery.gamex.container import unpack
 from tannery.model import Image
+from tannery.project.files import read_bytes
+from tannery.project.level_files import EXPORT_KEY
 from tannery.project.paths import files_in, relative
 from tannery.project.project import project_folder
 from tannery.project.tracking import Track
@@ -34,6 +38,9 @@ class Checker(checking.Checker):
     """Of levels too."""
 
     def check(self, path: Path, text: str | None = None) -> list[Problem]:
+        if _is_export(path):
+            cause = "this is an exported level, which the checks for assets do not fit"
+            return [Problem("warning", TanneryError(cause, path, fix=f"Check its {SUFFIX} file."))]
         if not is_level_name(path):
             return super().check(path, text)
         try:
@@ -45,7 +52,7 @@ class Checker(checking.Checker):
 def read_sound_kit(file: LevelFile, track: Track) -> Kit:
     """Raises, on the level's line, for the first asset or picture that cannot be used."""
     kit = {}
-    for path, address in track(list(_first_uses(file).items()), "Reading triles"):
+    for path, address in track(_first_uses(file), "Reading triles"):
         if art := _read_used(file, address, path):
             kit[path] = art
     return kit
@@ -68,10 +75,20 @@ def script_problems(file: LevelFile) -> list[TanneryError]:
     ]
 
 
+def _is_export(path: Path) -> bool:
+    if path.suffix.lower() != ".glb" or gamex.is_gamex_name(path):
+        return False
+    try:
+        tree, _ = unpack(read_bytes(path, gamex.MAX_FILE_BYTES), path)
+        return EXPORT_KEY in tree["nodes"][tree["scenes"][0]["nodes"][0]]["extras"]
+    except (TanneryError, LookupError, TypeError):
+        return False
+
+
 def _problems(file: LevelFile) -> Iterator[Problem]:
     yield from (Problem("warning", warning) for warning in file.warnings())
     root = project_folder(file.source.path)
-    for path, address in _first_uses(file).items():
+    for path, address in _first_uses(file):
         try:
             art = _read_used(file, address, path)
         except TanneryError as error:
@@ -85,18 +102,19 @@ def _problems(file: LevelFile) -> Iterator[Problem]:
     yield from (Problem("error", error) for error in script_problems(file))
 
 
-def _first_uses(file: LevelFile) -> dict[Path, Address]:
+def _first_uses(file: LevelFile) -> list[tuple[Path, Address]]:
+    """Of each file as an asset, and as a picture."""
     level = file.level
     uses: list[tuple[Path | None, Address]] = [
         *((trile.asset, ("kit", name, "asset")) for name, trile in level.kit.items()),
         *((art.asset, ("art", row, "asset")) for row, art in enumerate(level.art)),
         *((decal.image, ("decal", row, "image")) for row, decal in enumerate(level.decals)),
     ]
-    first: dict[Path, Address] = {}
+    first: dict[tuple[Path, str | int], tuple[Path, Address]] = {}
     for path, address in uses:
         if path:
-            first.setdefault(path, address)
-    return first
+            first.setdefault((path, address[-1]), (path, address))
+    return list(first.values())
 
 
 def _doubts(art: Art, cell_size: float | None) -> Iterator[tuple[str, str]]:

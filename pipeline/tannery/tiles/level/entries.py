@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tannery.errors import TanneryError, suggest
+from tannery.errors import TanneryError, closest, suggest
 from tannery.project import paths
 from tannery.project.level_files import VERSION
 from tannery.project.toml_file import TomlFile
@@ -20,13 +20,22 @@ T = TypeVar("T", bound=str)
 
 # The parser takes quadratic time over a key of very many parts.
 _ENDLESS_KEY = re.compile(r"^[^.\n=#]*(?:\.[^.\n=,]+){200}", re.MULTILINE)
+_BARE_CELL = re.compile(r"\s*[-+]?[0-9][-+0-9.]*[ ,]+[-+0-9][-+0-9., ]*=")
 
 
 class Source:
     def __init__(self, path: Path, text: str) -> None:
         if _ENDLESS_KEY.search(text):
             raise TanneryError("the values are nested too deeply", path, fix="Flatten them.")
-        toml = TomlFile(path, VERSION, text=text)
+        try:
+            toml = TomlFile(path, VERSION, text=text)
+        except TanneryError as error:
+            if isinstance(error.place, int) and _BARE_CELL.match(
+                re.split(r"\r\n?|\n", text)[error.place - 1]
+            ):
+                fix = 'Write it as "3 0 -1" = "grass".'
+                raise TanneryError("the cell is not in quotes", path, error.place, fix) from None
+            raise
         self.path, self.text = path, toml.text
         self.top = Entry(self, (), toml.document)
         self._resolved: dict[str, Path] = {}
@@ -49,6 +58,9 @@ class Entry:
 
     def __init__(self, source: Source, address: Address, values: object) -> None:
         if not isinstance(values, dict):
+            if len(address) == 1 and isinstance(values, list):
+                fix = f"Write its heading as [{address[0]}], with single brackets."
+                raise source.error(address, f"'{address[0]}' is a list", fix)
             fix = "Write its keys under a heading, or as { key = value }."
             raise source.error(address, f"{shown(values)} is not a table", fix)
         self.source, self.address = source, address
@@ -62,8 +74,12 @@ class Entry:
         """Without a default, the key has to be there."""
         self.known.append(key)
         if default is None and key not in self.values:
-            raise self.error(key, f"'{key}' is missing", "Add it, or check its spelling.")
+            raise self.missing(key, "Add it.")
         return self.values.get(key, default)
+
+    def missing(self, key: str, fix: str) -> TanneryError:
+        typo = closest(key, (other for other in self.values if other not in self.known))
+        return self.error(typo or key, f"'{key}' is missing", f"Is '{typo}' meant to be it?" if typo else fix)
 
     def unknown(self) -> dict[str, Any]:
         unknown = {key: value for key, value in self.values.items() if key not in self.known}
@@ -132,9 +148,9 @@ class Entry:
 
 
 def shown(value: object) -> str:
-    text = (
-        "a table" if isinstance(value, dict) else str(value).lower() if type(value) is bool else repr(value)
-    )
+    if isinstance(value, dict):
+        return "a table"
+    text = repr(value) if isinstance(value, str | list) else str(value).lower()
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 

@@ -20,9 +20,10 @@ from tannery.tiles.kit import Kit
 from tannery.tiles.level import level_name
 from tannery.tiles.level.checking import read_sound_kit, script_problems
 from tannery.tiles.level.enclosing import enclosed
-from tannery.tiles.level.model import Level
+from tannery.tiles.level.model import Clause, Level, Script
 from tannery.tiles.level.reading import read_level_file
 from tannery.tiles.level.scene_writer import SceneWriter
+from tannery.tiles.scripts.registry import ROLES, Role, available, clauses_of, entry_of
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def export_level(
     if output.suffix.lower() != ".glb":
         raise TanneryError("a level is exported as binary glTF", output, fix="End the name in .glb.")
     file = read_level_file(level_path)
-    level, kit = file.level, read_sound_kit(file, track)
+    level, kit = replace(file.level, scripts=_spelt_out(file.level.scripts)), read_sound_kit(file, track)
     for problem in script_problems(file):
         notify("warning", problem)
     dropped = np.zeros(len(level.triles), bool) if keep_enclosed else _always_enclosed(level, kit)
@@ -66,6 +67,24 @@ def export_level(
     return ExportReport(
         output, writer.triles, int(dropped.sum()), len(level.art), len(level.decals), writer.triangles
     )
+
+
+def _spelt_out(scripts: tuple[Script, ...]) -> tuple[Script, ...]:
+    """With every default and in one letter case, so that an engine needs to know neither."""
+    registry = available() if scripts else {}
+
+    def whole(role: Role, clause: Clause) -> Clause:
+        if not (entry := entry_of(registry, role, clause)):
+            return clause
+        optional = {key: each.default for key, each in entry.parameters.items() if not each.required}
+        defaults = {key: value for key, value in optional.items() if value is not None}
+        return Clause(entry.name, {**defaults, **clause.arguments, **entry.bound(clause)[0]})
+
+    def rewritten(script: Script) -> Script:
+        when, if_, do = (tuple(whole(role, each) for each in clauses_of(script, role)) for role in ROLES)
+        return replace(script, triggers=when, conditions=if_, actions=do)
+
+    return tuple(map(rewritten, scripts))
 
 
 def _always_enclosed(level: Level, kit: Kit) -> Array:
@@ -86,7 +105,7 @@ def _scripted_boxes(level: Level) -> Iterator[Array]:
     """(2, 3) the first and the last cell."""
     volumes = {volume.name: volume for volume in level.volumes}
     for action in (action for script in level.scripts for action in script.actions):
-        name, arguments = action.name.casefold(), action.arguments
+        name, arguments = action.name, action.arguments
         if name == "fill_volume" and (volume := volumes.get(str(arguments.get("volume")))):
             yield np.subtract([volume.low, volume.high], (0, 0.5, 0))
         elif name == "set_trile":

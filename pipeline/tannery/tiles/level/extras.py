@@ -7,38 +7,40 @@ from typing import Any
 
 import numpy as np
 
-from tannery.model import Json
+from tannery.model import Array, Json
 from tannery.tiles.kit import Kit
+from tannery.tiles.level.colliding import DECIMALS, Colliders, shape_of
 from tannery.tiles.level.model import Level, Script
-from tannery.tiles.level.placing import rows_by_trile, trile_boxes
+from tannery.tiles.level.placing import rows_by_trile
 from tannery.tiles.level.sections import clauses_of
 from tannery.tiles.views import VIEW_NAMES
 
-KEY = "tannery_level"
 VERSION = 1
-_DECIMALS = 5  # of a cell; meshes hold single floats, and neighbours' edges have to meet exactly
 
 
-def level_extras(level: Level, kit: Kit, meshes: Mapping[str, list[int]]) -> Json:
-    """`meshes` has the glTF meshes of those triles that the file holds."""
+def level_extras(level: Level, kit: Kit, meshes: Mapping[str, list[int]], drawn: Array) -> Json:
+    """`meshes` has the glTF meshes of those triles that the file holds. `drawn` are flags for the grid."""
     grid, start = level.grid, level.start
 
     def metres(cells: Any) -> Any:
         return (np.multiply(cells, level.cell_size, dtype=np.float64).round(9) + 0.0).tolist()
 
-    shapes = trile_boxes(level, kit).round(_DECIMALS)
-    boxes = (shapes[grid.kinds, grid.turns] + (grid.cells + grid.offsets)[:, None]).reshape(-1, 6)
+    colliders = Colliders.of(level, kit)
     triles = [
         {
             "name": name,
             "collision": trile.collision,
             "invisible": not trile.asset,
+            "seeThrough": trile.see_through,
             "meshes": meshes.get(name, []),
-            "box": metres(shape[0].ravel()),
+            "shape": metres(shape_of(trile, kit, level.cell_size).round(DECIMALS).reshape(-1, 6)),
             "cells": grid.cells[rows].tolist(),
-            "boxes": metres(boxes[rows]),
+            "positions": metres(colliders.pivots[rows]),
+            "turns": grid.turns[rows].tolist(),
+            "boxes": metres(colliders.bounds[rows].reshape(-1, 6)),
+            "enclosed": np.flatnonzero(~drawn[rows]).tolist(),
         }
-        for (name, trile), shape, rows in zip(level.kit.items(), shapes, rows_by_trile(level), strict=True)
+        for (name, trile), rows in zip(level.kit.items(), rows_by_trile(level), strict=True)
     ]
     return {
         "version": VERSION,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from tannery.tiles.level.model import ArtObject, Decal, Level
 from tannery.tiles.views import TURNS
 
 WHOLE_CELL = np.array([[-0.5, 0, -0.5], [0.5, 1, 0.5]])
+_DECAL_LIFT = 0.002  # cells, so that a decal does not flicker in what it lies on
+_MOST_LAYERS, _DECALS_COMPARED = 16, 1000
+_TOUCHING = 1e-3  # cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +74,32 @@ def decal_matrix(decal: Decal, cell_size: float) -> Array:
     return _matrix(basis, np.multiply(decal.position, cell_size))
 
 
+def lifted_decal_matrices(level: Level) -> Array:
+    """(D, 4, 4) for programs that draw by depth alone: each stands a little off what it lies on."""
+    matrices = _decal_matrices(level.decals, level.cell_size)
+    lifts = (1 + decal_layers(level.decals)) * _DECAL_LIFT * level.cell_size
+    matrices[:, :3, 3] += matrices[:, :3, 2] * lifts[:, None]
+    return matrices
+
+
+def decal_layers(decals: Sequence[Decal]) -> Array:
+    """(D,) from 0. A decal lies on top of the earlier ones in its plane that it overlaps."""
+    matrices = _decal_matrices(decals, 1)
+    places, sides = matrices[:, :3, 3], matrices[:, :3, :2]
+    axes = matrices[:, :3, :3] / np.linalg.norm(matrices[:, :3, :3], axis=1, keepdims=True)
+    layers = np.zeros(len(decals), int)
+    for row in range(1, len(decals)):
+        earlier = np.arange(max(row - _DECALS_COMPARED, 0), row)
+        earlier = earlier[abs((places[earlier] - places[row]) @ axes[row, :, 2]) < _TOUCHING]
+        # Along this one's width, height and normal.
+        away = (places[earlier] - places[row]) @ axes[row]
+        halves = abs(axes[row].T @ sides[earlier]).sum(2) / 2
+        gaps = abs(away[:, :2]) - halves[:, :2] - np.divide(decals[row].size, 2)
+        is_under = (gaps < -_TOUCHING).all(1) & (halves[:, 2] < _TOUCHING)
+        layers[row] = min(layers[earlier[is_under]].max(initial=-1) + 1, _MOST_LAYERS)
+    return layers
+
+
 def decal_asset(decal: Decal) -> Asset:
     """A square metre about the origin that faces +Z, cut out by its picture's alpha."""
     image, name = Image.at(decal.image), decal.image.stem
@@ -87,6 +117,10 @@ def decal_asset(decal: Decal) -> Asset:
     )
     material = Material(f"{name}_both_sides" if decal.double_sided else name, values, textures)
     return Asset(decal.name, (Piece(decal.name, mesh, (material,)),))
+
+
+def _decal_matrices(decals: Sequence[Decal], cell_size: float) -> Array:
+    return np.array([decal_matrix(decal, cell_size) for decal in decals]).reshape(-1, 4, 4)
 
 
 def _about(axis: int, degrees: float) -> Array:

@@ -137,7 +137,7 @@ def _trile(entry: Entry) -> Trile:
     if is_invisible and "asset" in entry.values:
         raise entry.error("asset", "an invisible trile has no asset", "Remove 'asset' or 'invisible'.")
     if not is_invisible and "asset" not in entry.values:
-        raise entry.error("asset", "'asset' is missing", "Add it, or write invisible = true.")
+        raise entry.missing("asset", "Add it, or write invisible = true.")
     return Trile(
         None if is_invisible else entry.path("asset"),
         entry.choice("collision", Trile.collision, COLLISIONS),
@@ -159,7 +159,8 @@ def _triles(table: Entry, kit: dict[str, Trile]) -> dict[Cell, Placed]:
             raise table.error(key, cause, "Split the level.")
         placed = Placed(value) if isinstance(value, str) else _placed(table.table(key))
         if placed.trile not in kit:
-            raise table.error(key, f"the kit has no trile {shown(placed.trile)}", suggest(placed.trile, kit))
+            fix = suggest(placed.trile, kit) if kit else "List it under the heading [kit]."
+            raise table.error(key, f"the kit has no trile {shown(placed.trile)}", fix)
         for cell in itertools.product(x, y, z):
             if cell in triles:
                 raise _taken(table, key, cell)

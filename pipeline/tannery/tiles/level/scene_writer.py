@@ -12,20 +12,20 @@ from tannery.assets.textures import embedded
 from tannery.character.baking import baked
 from tannery.dcc_helpers.headless import convert_image
 from tannery.gamex.builder import Builder
+from tannery.gamex.instancing import EXTENSION as INSTANCING
 from tannery.gamex.material_writer import write_material
 from tannery.gamex.mesh_writer import write_mesh
 from tannery.gamex.spec import filled
 from tannery.geometry.editing import transformed
 from tannery.geometry.transforms import decompose, is_identity
 from tannery.model import Array, Json
+from tannery.project.level_files import EXPORT_KEY
 from tannery.project.tracking import Track
 from tannery.tiles.kit import Art, Kit
 from tannery.tiles.level import extras
 from tannery.tiles.level.model import Decal, Level
-from tannery.tiles.level.placing import Batch, batches, decal_asset, decal_matrix
+from tannery.tiles.level.placing import Batch, batches, decal_asset, lifted_decal_matrices
 
-INSTANCING = "EXT_mesh_gpu_instancing"
-_DECAL_LIFT = 0.002  # cells, so that a decal does not flicker in the wall that it is on
 _RESTING = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
 
 
@@ -56,9 +56,10 @@ class SceneWriter:
                 art += self._nodes([batch.name], self._parts_of(batch.path), batch.matrices)
             else:
                 triles.append(self._triles(batch, level.grid.cells[batch.rows]))
-        groups = {"Triles": triles, "Art": art, "Decals": [self._decal(decal) for decal in level.decals]}
+        decals = list(map(self._decal, level.decals, lifted_decal_matrices(level)))
+        groups = {"Triles": triles, "Art": art, "Decals": decals}
         children = [self._group(name, nodes) for name, nodes in groups.items() if nodes]
-        root = self._group(self._name, children, extras={extras.KEY: self._extras(drawn)})
+        root = self._group(self._name, children, extras={EXPORT_KEY: self._extras(drawn)})
         builder.tree["scene"] = builder.add("scenes", {"name": self._name, "nodes": [root]})
         if triles and not self._plain:
             # Or an engine without it would quietly show one trile of each kind.
@@ -76,7 +77,7 @@ class SceneWriter:
             for name, trile in level.kit.items()
             if trile.asset and name in wanted
         }
-        return extras.level_extras(level, self._kit, meshes)
+        return extras.level_extras(level, self._kit, meshes, drawn)
 
     def _triles(self, batch: Batch, cells: Array) -> int:
         parts = self._parts_of(batch.path)
@@ -95,12 +96,10 @@ class SceneWriter:
             self._builder.extend(node, INSTANCING, {"attributes": attributes})
         return self._holder(batch.name, nodes, {})
 
-    def _decal(self, decal: Decal) -> int:
-        picture, size = (decal.image, decal.double_sided), self._level.cell_size
+    def _decal(self, decal: Decal, matrix: Array) -> int:
+        picture = decal.image, decal.double_sided
         if picture not in self._planes:
             self._planes[picture] = self._parts(Art(decal_asset(decal)))
-        matrix = decal_matrix(decal, size)
-        matrix[:3, 3] += matrix[:3, 2] * _DECAL_LIFT * size
         return self._nodes([decal.name], self._planes[picture], matrix[None])[0]
 
     def _nodes(self, names: list[str], parts: list[_Part], matrices: Array) -> list[int]:

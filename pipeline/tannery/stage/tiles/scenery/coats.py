@@ -16,7 +16,7 @@ from tannery.geometry.triangulation import triangulate
 from tannery.model import Array, Image, Material, Mesh, Piece, Texture
 from tannery.project.notifications import notify
 from tannery.stage.scene.paint import Picture
-from tannery.tiles.culling.cover import CELL
+from tannery.tiles.level.placing import WHOLE_CELL
 from tannery.tiles.voxels import SIDES
 
 NO_SIDE = 6
@@ -91,8 +91,8 @@ def _shape(mesh: Mesh, points: Array, corners: Array, faces: Array) -> Array:
     outward = (own == high[:, None]).astype(np.int8) - (own == low[:, None])
     table["corners"]["out"][..., :3] = outward * is_rectangle[:, None, None] * 127
     sides = (areas @ SIDES.T).argmax(1)
-    depths = own[np.arange(len(own)), :, sides // 2] - CELL[1 - sides % 2, sides // 2][:, None]
-    is_on_side = (depths == 0).all(1) & ((low >= CELL[0]) & (high <= CELL[1])).all(1)
+    depths = own[np.arange(len(own)), :, sides // 2] - WHOLE_CELL[1 - sides % 2, sides // 2][:, None]
+    is_on_side = (depths == 0).all(1) & ((low >= WHOLE_CELL[0]) & (high <= WHOLE_CELL[1])).all(1)
     table["side"] = np.where(is_on_side, sides, NO_SIDE)
     return table
 

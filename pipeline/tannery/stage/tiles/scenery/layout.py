@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -26,8 +26,6 @@ from tannery.wolfskin import SolvedMesh
 
 # In pixels towards the camera, for what lies in the same plane as something else.
 _ART_LIFT, _DECAL_LIFT, _LAYER_LIFT, _GHOST_LIFT = 0.1, 0.6, 0.15, 0.4
-_MOST_LAYERS, _DECALS_COMPARED = 16, 1000
-_TOUCHING = 1e-3  # cells
 _GHOST_COLORS = (120, 220, 255, 50), (190, 240, 255, 170)
 
 
@@ -55,7 +53,7 @@ class Layout:
         self._known = before._props if before and before.level.cell_size == level.cell_size else {}
         self._props: dict[Hashable, Prop] = {}
         is_same = before and before.level.decals == level.decals
-        self._layers: Array = before._layers if before and is_same else _layers(level.decals)
+        self._layers: Array = before._layers if before and is_same else placing.decal_layers(level.decals)
         by_prop: dict[Prop, list[_Placement]] = defaultdict(list)
         for prop, placement in self._placements():
             by_prop[prop].append(placement)
@@ -129,19 +127,6 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size
-
-
-def _layers(decals: Sequence[Decal]) -> Array:
-    """A decal lies on top of the earlier ones that it may overlap."""
-    matrices = np.array([placing.decal_matrix(decal, 1) for decal in decals]).reshape(-1, 4, 4)
-    places, halves = matrices[:, :3, 3], abs(matrices[:, :3, :2]).sum(2) / 2
-    layers = np.zeros(len(decals), int)
-    for row in range(1, len(decals)):
-        earlier = slice(max(row - _DECALS_COMPARED, 0), row)
-        gaps = abs(places[earlier] - places[row]) - halves[earlier] - halves[row]
-        overlaps = (gaps < _TOUCHING).all(1) & ((gaps < -_TOUCHING).sum(1) > 1)
-        layers[row] = min(layers[earlier][overlaps].max(initial=-1) + 1, _MOST_LAYERS)
-    return layers
 
 
 @cache
