@@ -47,6 +47,7 @@ def view(shared_view):
     scenery = shared_view.scenery = shared_view.scenery or Scenery(Level(), {})
     scenery.hour, scenery.is_culled, scenery.shows_invisible, scenery.silhouetted = 12, True, False, None
     yield shared_view
+    shared_view.resize(SIZE)
     shared_view.world.remove(shared_view.world.actors)
 
 
@@ -154,6 +155,15 @@ def test_faces_between_triles_do_not_show_where_a_seam_runs_through_pixels(view)
         view.camera.distance = view.camera.focal_length * view.camera.axes[0, 0] / 9
         view.pan(0.5, 0)
         share_drawn_of_the_same_picture(view)
+
+
+def test_a_wall_that_is_seen_nearly_edge_on_has_no_cracks(view):
+    show(view, random_level(140), awkward_kit())
+    camera = view.camera
+    camera.is_orthographic, camera.azimuth, camera.elevation = False, 71.77507108, -21.9002852
+    camera.target, camera.distance = np.array([0.4574192, 1.84007219, -1.45198624]), 13.74511266
+    view.resize((320, 240))
+    share_drawn_of_the_same_picture(view)
 
 
 def test_a_corner_shows_all_through_a_turn_even_far_from_the_origin(view):

@@ -4,6 +4,7 @@ const TRIANGLE_WORDS = 43u;
 const CORNER_WORDS = 11u;
 const INSTANCE_WORDS = 13u;
 const GROWTH = 0.03;  // pixels that a rectangle reaches over its edges, which closes the cracks at T-junctions
+const MOST_STRETCH = 300.0;  // of that, along an axis that recedes; any more, and corners would grow spikes
 const SINK = 0.3;  // pixels that a face between two triles goes back, or it would show along their seam
 const MOST_HAZE = 0.16;
 
@@ -48,14 +49,17 @@ fn vs_main(@builtin(vertex_index) index: u32, @builtin(instance_index) instance:
     let projection = u_stdinfo.projection_transform;
     var clip = projection * (u_stdinfo.cam_transform * vec4f(close_by, 0.0) + load_s_light(ORIGIN_SEEN));
     let pixel = 2.0 / (projection[1][1] * u_stdinfo.physical_size.y);
+    let normal = normalize(triple(corner + 3u) * turn);
+    let back = towards_camera(position);
+    // A face that is seen nearly edge on is foreshortened by this much, and its depth is much less exact.
+    let slope = 1.0 / max(abs(dot(normal, back)), 1e-5);
     $$ if coverage != "BLEND"
-    let outward = unpack4x8snorm(s_triangles[corner + 10u]).xyz * turn;
-    let growth = outward / max(length(outward), 1e-9) * pixel * abs(clip.w) * GROWTH * switches.z * (1.0 - is_covered);
+    let outward = unpack4x8snorm(s_triangles[corner + 10u]).xyz;
+    let receding = min(abs(normalize(turn * back)) * slope, vec3f(MOST_STRETCH));
+    let way = (outward * sqrt(1.0 + receding * receding)) * turn / max(length(outward * turn), 1e-9);
+    let growth = way * pixel * abs(clip.w) * GROWTH * switches.z * (1.0 - is_covered);
     clip += projection * (u_stdinfo.cam_transform * vec4f(growth, 0.0));
     $$ endif
-    let normal = normalize(triple(corner + 3u) * turn);
-    // The depth of a face that is seen nearly edge on is much less exact.
-    let slope = 1.0 / max(abs(dot(normal, towards_camera(position))), 1e-5);
     let lift = bitcast<f32>(s_instances[at + 12u]) - SINK * (is_touched + is_covered * (1.0 + 0.1 * slope));
     clip.z += lift * select(pixel * projection[3][2], min(pixel * projection[2][2], -2e-6), is_orthographic());
     if (is_covered * switches.y > 0.0) { clip = vec4f(0.0, 0.0, -1.0, 1.0); }
