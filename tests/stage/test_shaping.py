@@ -95,6 +95,15 @@ def test_a_drag_is_symmetric_and_one_step_to_undo(hands):
     assert hands.mode.session.values["Weight"] == pytest.approx(weight, abs=0.01)
 
 
+def test_an_orthographic_drag_goes_as_far_as_it_looks_at_any_depth(hands):
+    hands.drag(FLANK, 0.05)
+    weight, camera = hands.mode.session.values["Weight"], hands.view.camera
+    hands.key("Z", CTRL)
+    camera.is_orthographic, camera.target = True, camera.target - 5 * camera.axes[2]
+    hands.drag(FLANK, 0.05)
+    assert 0 < weight < 1 and hands.mode.session.values["Weight"] == pytest.approx(weight, abs=0.01)
+
+
 def test_the_end_of_the_range_is_red_and_escape_cancels(hands):
     before = width(hands)
     with hands.dragging(FLANK, 0.02):

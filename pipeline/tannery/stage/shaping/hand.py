@@ -160,7 +160,8 @@ class Hand(Tool):
         actor, kit, session = self._mode.actor, self._mode.kit, self._mode.session
         if not (actor and kit and session and hit.actor is actor and hit.mesh and hit.weights is not None):
             return None
-        x, _, z = self._view.camera.position - hit.point
+        camera = self._view.camera
+        x, _, z = camera.axes[2] if camera.is_orthographic else camera.position - hit.point
         angle = (math.degrees(math.atan2(x, z) - actor.heading) + 180) % 360 - 180
         # Where this level has nothing, a finer one is better than a dead spot.
         for level in LEVELS[LEVELS.index(self._mode.level) :]:
