@@ -19,7 +19,7 @@ def expand(document: Document) -> None:
         if "mesh" not in node or EXTENSION not in node.get("extensions", {}):
             continue
         places = _places(document, node["extensions"].pop(EXTENSION)["attributes"])
-        shown = {key: node.pop(key) for key in ("mesh", "skin", "weights") if key in node}
+        shown: Json = {key: node.pop(key) for key in ("mesh", "skin", "weights") if key in node}
         name = node.get("name") or document.item("meshes", shown["mesh"]).get("name") or "Instance"
         node["children"] = [*node.get("children", []), *range(len(nodes), len(nodes) + len(places))]
         nodes += [{"name": f"{name}_{number}", **shown, **place} for number, place in enumerate(places, 1)]
