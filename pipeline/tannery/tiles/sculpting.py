@@ -27,6 +27,10 @@ class Faces:
     def axis(self) -> int:
         return self.side // 2
 
+    @property
+    def plane(self) -> tuple[int, int]:
+        return self.side, int(self.cells[0, self.axis])
+
     def has(self, other: Faces) -> bool:
         return other.side == self.side and bool((self.cells == other.cells[0]).all(1).any())
 

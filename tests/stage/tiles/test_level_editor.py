@@ -178,6 +178,7 @@ def test_the_view_swings_round_and_the_panel_sets_light_and_culling(desk, qtbot,
         desk.key(key)
     assert camera.azimuth == 0
     qtbot.waitUntil(lambda: camera.azimuth == 90)
+    desk.viewport.image()
     assert camera.is_orthographic and editor.commands.views[1].isChecked()
     desk.key(KEY.Key_5)
     editor.turning.finish()

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pygfx.renderers.wgpu.engine.utils import gpu_caches
 from qtpy.QtCore import QEvent, Qt
 
 from qt_tools import click
@@ -63,6 +64,11 @@ def test_a_turned_trile_is_carved_where_the_cursor_is(desk):
     assert (cells(desk) == 0).sum() == 3 and len(desk.bench.draft.done) == 2
 
 
+def test_no_cache_keeps_replaced_meshes_on_the_gpu(desk, mode):
+    desk.window.view.picture()
+    assert gpu_caches.get_stats()["bindings"][0] == 0
+
+
 def test_an_art_object_grows_and_stays_where_it_stands(desk):
     path = NOWHERE / "rock.gamex.glb"
     desk.open(
@@ -80,7 +86,7 @@ def test_paint_shows_in_every_copy_and_is_saved(desk):
     mode, view = close_up(desk), desk.window.view
     desk.click(front(1, 14), CTRL)
     assert mode.page.tool == "Paint"
-    desk.drag(front(6, 5), front(9, 5))
+    desk.drag(front(0, 5), front(15, 5))
     view.frame(desk.bench.scenery.box)
     picture = view.picture()
     painted, copy, mark, plain = (
@@ -91,7 +97,7 @@ def test_paint_shows_in_every_copy_and_is_saved(desk):
 
     desk.choose("Save Level")
     saved = read_art(desk.folder / "cube.gamex.glb").voxels
-    assert [x for x in range(16) if color_at(saved, (x, 5, 15)) == mode.page.color] == [6, 7, 8, 9]
+    assert [x for x in range(16) if color_at(saved, (x, 5, 15)) == mode.page.color] == list(range(16))
 
 
 def test_a_trile_that_is_not_placed_is_shown_alone(desk, mode):

@@ -10,11 +10,15 @@ import numpy as np
 import pygfx
 from pygfx.renderers.wgpu import BaseShader, Binding, GfxSampler, GfxTextureView
 from pygfx.renderers.wgpu import register_wgpu_render_function as draws
+from pygfx.renderers.wgpu.engine.pipeline import BINDING_CACHE
 
 from tannery.stage.scene.paint import MAP_NAMES, Finish
 
 WRAPS = {"repeat": "repeat", "clamp": "clamp-to-edge", "mirror": "mirror-repeat"}
 _LEAST_WORDS = 1 << 12
+
+# No two calls share bindings, and it would keep the last 128 meshes that were replaced on the GPU.
+BINDING_CACHE.disable()
 
 
 class Call(pygfx.WorldObject):

@@ -91,24 +91,28 @@ class Painting(Gesture):
     def __init__(self, target: Target, face: Faces, at: Pointer, color: Color, width: int) -> None:
         super().__init__(target, face)
         self._last, self._color, self._width = at, color, width
+        self._touched: tuple[Target, Faces] | None = None  # by the last dab
 
     def move(self, at: Pointer) -> None:
         last, self._last = self._last, at
         count = min(math.ceil(math.hypot(at.x - last.x, at.y - last.y) / 3), _MOST_DABS)
-        places = np.linspace((at.x, at.y), (last.x, last.y), max(count, 1), endpoint=False)
-        voxels = self.target.voxels
-        dabs = [
-            sculpting.brushed(voxels, face, face.cells[0], face.cells[0], self._width).cells
-            for x, y in places.tolist()
-            if (face := self._face_at(Pointer(x, y)))
-        ]
+        places = np.linspace((last.x, last.y), (at.x, at.y), max(count, 1) + 1)[1:]
+        voxels, dabs = self.target.voxels, []
+        for x, y in places.tolist():
+            before, self._touched = self._touched, self._own_face_at(Pointer(x, y))
+            if self._touched:
+                copy, face = self._touched
+                # A quick stroke's dabs lie apart.
+                start = before[1] if before and before[0].is_same(copy) else face
+                start = start if start.plane == face.plane else face
+                dabs.append(sculpting.brushed(voxels, face, start.cells[0], face.cells[0], self._width).cells)
         if dabs:
             self.target.write("Paint", sculpting.painted(voxels, np.concatenate(dabs), self._color), self)
 
-    def _face_at(self, at: Pointer) -> Faces | None:
+    def _own_face_at(self, at: Pointer) -> tuple[Target, Faces] | None:
         try:
             found = aim(self.target.bench, at)
         except TanneryError:
             return None
         own = self.target.path, self.target.piece_name
-        return found[1] if found and (found[0].path, found[0].piece_name) == own else None
+        return found if found and (found[0].path, found[0].piece_name) == own else None
