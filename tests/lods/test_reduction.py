@@ -129,6 +129,14 @@ def test_a_studios_reducer_may_bring_vertices_of_its_own(with_lods, studio, tmp_
     assert np.allclose(mesh.skin.dense(mesh.vertex_count).sum(axis=1), 1)
 
 
+def test_a_studios_reducer_replaces_ours_of_that_name(studio):
+    @reducers.reducer
+    def decimate(surface, triangles):
+        return surface.triangles
+
+    assert reducers.available_reducers()["decimate"] is decimate
+
+
 @pytest.mark.parametrize(
     ("result", "cause"),
     [
