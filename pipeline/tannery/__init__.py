@@ -1,7 +1,6 @@
 """Tannery: a character and animation pipeline for game teams.
 
-The public Python surface is `__all__` here, in `tannery.animation` and in `tannery.automator`;
-docs/reference.md has it in full.
+The public Python surface is `__all__` here and in a few packages below; docs/reference.md has it in full.
 """
 
 from __future__ import annotations
