@@ -275,6 +275,7 @@ class TestChecking:
             (c("teleport", volume=3), "Write the volume's name in quotes"),
             (c("show_art", art="Door"), "no art object 'Door'"),
             (c("set_trile", trile="cub"), "Did you mean 'cube'?"),
+            (c("set_trile", y=-(10**8)), "a whole number from -100"),
             (c("run_script", script="b"), "no script 'b'"),
             (c("wait", second=1), "no setting 'second'. Did you mean 'seconds'?"),
             (c("wait", seconds=-1), "a number from 0 to 3600"),

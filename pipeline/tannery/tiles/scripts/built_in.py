@@ -9,7 +9,7 @@ from itertools import product
 from typing import Annotated, Literal
 
 from tannery.errors import TanneryError
-from tannery.tiles.level.model import Value
+from tannery.tiles.level.model import MAX_PLACE, Value
 from tannery.tiles.scripts.parameters import (
     AnyValue,
     ArtName,
@@ -27,6 +27,7 @@ from tannery.tiles.views import VIEW_NAMES
 MOST_FILLED = 4096
 Hour = Annotated[float, Between(0, 24)]
 Seconds = Annotated[float, Between(0, 3600)]
+Coordinate = Annotated[int, Between(-MAX_PLACE, MAX_PLACE)]
 Comparison = Literal["is", "is not", "less than", "at most", "at least", "more than"]
 _ORDERS = {
     "less than": operator.lt,
@@ -195,7 +196,9 @@ def show_art(run: Run, art: ArtName, shown: bool = True) -> None:
 
 
 @action("Change a trile", group="Level")
-def set_trile(run: Run, x: int = 0, y: int = 0, z: int = 0, trile: TrileName | None = None) -> None:
+def set_trile(
+    run: Run, x: Coordinate = 0, y: Coordinate = 0, z: Coordinate = 0, trile: TrileName | None = None
+) -> None:
     """Puts a trile in one cell. With no trile, it empties the cell."""
     run.game.set_trile((x, y, z), trile)
 
