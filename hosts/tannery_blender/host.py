@@ -92,13 +92,13 @@ class BlenderHost:
         folders = _folders(rna.context.scene.collection, ())
         found, sources = {}, instances.sources() if placed else {}
         for obj in rna.context.scene.objects if placed else instances.unmarked():
-            if (key := instances.key_of(obj, sources)) is not None:
+            if instances.is_placed(obj, sources):
                 found[self.handle(obj)] = NodeInfo(
                     rna.true_name(obj),
                     "other",
                     self.handle(obj.parent),
                     folder=folders.get(obj, ()),
-                    placed=key,
+                    placed=instances.key_of(obj),
                     source=self.handle(sources.get(obj)),
                 )
                 continue
@@ -112,6 +112,7 @@ class BlenderHost:
                 self.handle(skeleton),
                 bool(armature),
                 folders.get(obj, ()),
+                instances.key_of(obj),
             )
         return found
 
@@ -119,7 +120,7 @@ class BlenderHost:
         leave_modes()
         doomed, sources = dict.fromkeys(self._objects(nodes)), instances.sources()
         doomed |= dict.fromkeys(obj for obj, source in sources.items() if source in doomed)
-        placed = [obj for obj in doomed if instances.key_of(obj, sources) is not None]
+        placed = [obj for obj in doomed if instances.is_placed(obj, sources)]
         others = doomed.keys() - placed
         self.set_metadata(dict.fromkeys(map(self.handle, others)))
         for child in [obj for obj in rna.context.scene.objects if obj.parent in doomed and obj not in doomed]:
@@ -338,6 +339,14 @@ class BlenderHost:
         leave_modes()
         shown = self._objects(None if isinstance(each.source, Helper) else each.source for each in placements)
         return list(map(self.handle, instances.place(placements, shown, self._journal, Space.current())))
+
+    def relink(self, nodes: Collection[Node], source: Node) -> None:
+        leave_modes()
+        objects, shown = self._objects(nodes), self.object(source)
+        old = objects[0].data
+        instances.follow_mesh(objects, shown.data, self._journal)
+        instances.follow_stack(objects, shown, self._journal, Space.current())
+        pieces.retire_mesh(old, self._journal)
 
     def put_away(self, nodes: Collection[Node], folder: Folder) -> None:
         instances.put_away(self._objects(nodes), folder, self._journal)

@@ -20,6 +20,7 @@ from tannery_blender.journal import Journal
 from tannery_blender.space import Space
 
 _KEY, _FOLDER = f"{rna.PRIVATE}placed", f"{rna.PRIVATE}folder"
+_GIVEN = f"{rna.PRIVATE}given"  # the names of the modifiers that an instance has from its source
 _DISPLAY = {Helper.BOX: "CUBE", Helper.AXES: "ARROWS"}
 
 
@@ -37,8 +38,14 @@ def unmarked() -> list[Any]:
     return [obj for obj in rna.context.scene.objects if _KEY not in obj]
 
 
-def key_of(obj: Any, instances: Collection[Any]) -> str | None:
-    return obj.get(_KEY) if obj.type != "MESH" or obj in instances else None
+def key_of(obj: Any) -> str | None:
+    key: str | None = obj.get(_KEY)
+    return key
+
+
+def is_placed(obj: Any, instances: Collection[Any]) -> bool:
+    """Whether it is an instance or a helper."""
+    return obj in instances or (obj.type != "MESH" and _KEY in obj)
 
 
 def instances_of(obj: Any) -> list[Any]:
@@ -70,7 +77,7 @@ def place(placements: Sequence[Placement], shown: Sequence[Any], journal: Journa
         if isinstance(each.source, Helper):
             obj.empty_display_type, obj.empty_display_size = _DISPLAY[each.source], 0.5 / space.unit
         elif stacks[source]:
-            modifiers.write_stack(obj, stacks[source], None, space.unit)
+            _give(obj, stacks[source], space)
         folders[each.folder].objects.link(obj)
     if made:
         # Blender's undo gets a step only from a transaction that has something to take back.
@@ -99,9 +106,17 @@ def follow_mesh(instances: Sequence[Any], mesh: Any, journal: Journal) -> None:
 def follow_stack(instances: Iterable[Any], source: Any, journal: Journal, space: Space) -> None:
     stack = _stack(source, space)
     for obj in instances:
-        if _stack(obj, space) != stack:
+        if [entry for entry in _stack(obj, space) if entry["name"] in obj.get(_GIVEN, ())] != stack:
             journal.touch(obj)
-            modifiers.write_stack(obj, stack, None, space.unit)
+            _give(obj, stack, space)
+
+
+def _give(obj: Any, stack: list[Json], space: Space) -> None:
+    """Modifiers that the artist has put on the instance stay, below these."""
+    own = set(obj.modifiers.keys()) - set(obj.get(_GIVEN, ()))
+    stack = [entry for entry in stack if entry["name"] not in own]
+    modifiers.write_stack(obj, stack, None, space.unit, keep=own)
+    obj[_GIVEN] = [entry["name"] for entry in stack]
 
 
 def put_away(objects: Sequence[Any], folder: Folder, journal: Journal) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
@@ -58,14 +58,14 @@ def linked_blocks(modifier: Any) -> dict[str, Any]:
     return {name: block for name in pointers if hasattr(block := getattr(modifier, name), "id_type")}
 
 
-def write_stack(obj: Any, stack: list[Json], armature: Any, unit: float) -> None:
+def write_stack(obj: Any, stack: list[Json], armature: Any, unit: float, keep: Container[str] = ()) -> None:
     """Modifiers that the object already has are reused, so that they keep what no file holds."""
     if armature and not any(entry["type"] == "ARMATURE" for entry in stack):
         name = next((modifier.name for modifier in obj.modifiers if modifier.type == "ARMATURE"), "Armature")
         stack = [*stack, {"type": "ARMATURE", "name": name, "settings": _PLAIN_ARMATURE}]
     wanted = {(entry["type"], entry["name"]) for entry in stack}
     for modifier in own_modifiers(obj):
-        if (modifier.type, modifier.name) not in wanted:
+        if (modifier.type, modifier.name) not in wanted and modifier.name not in keep:
             obj.modifiers.remove(modifier)
     known = obj.modifiers.bl_rna.functions["new"].parameters["type"].enum_items.keys()
     place = 0

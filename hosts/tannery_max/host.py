@@ -221,6 +221,9 @@ class MaxHost:
     def place(self, placements: Sequence[Placement]) -> list[Node]:
         return [*instances.place(placements, instances.Folders(self.outline()))]
 
+    def relink(self, nodes: Collection[Node], source: Node) -> None:
+        instances.follow(list(map(self.outline().entry, nodes)), node_of(source))
+
     def put_away(self, nodes: Collection[Node], folder: Folder) -> None:
         outline = self.outline()
         instances.put_away(map(outline.entry, nodes), instances.Folders(outline).helper(folder))

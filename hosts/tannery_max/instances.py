@@ -67,7 +67,6 @@ def _place(source: Node | Helper, alike: list[Placement], folders: Folders) -> p
 
 
 def follow(followers: Sequence[Entry], source: pymxs.Node) -> None:
-    """After an update, which has made the source unique."""
     if not followers:
         return
     if not np.array_equal(object_offset(source), object_offset(followers[0].node)):

@@ -130,17 +130,13 @@ class Outline:
         """A joint is known to the pipeline as its skeleton."""
         return self.rigs[handle].top.handle if handle in self.rigs else handle
 
-    def key(self, entry: Entry) -> str | None:
-        """Of a placement. An instance that was made unique is no longer one."""
-        return entry.notes.get("placed") if not entry.is_mesh or entry.handle in self.sources else None
-
     def instances_of(self, handles: Container[int]) -> list[Entry]:
         return [self.entries[handle] for handle, source in self.sources.items() if source in handles]
 
     def kind(self, entry: Entry) -> Literal["mesh", "group", "skeleton", "other"]:
         if entry.handle in self.rigs:
             return "skeleton"
-        if self.key(entry) is not None:
+        if entry.handle in self.sources or ("placed" in entry.notes and not entry.is_mesh):
             return "other"
         if entry.is_mesh and entry.base_class not in _BONES:
             return "mesh"
@@ -164,7 +160,7 @@ class Outline:
                 skeleton,
                 bool(skinned),
                 entry.layers,
-                self.key(entry),
+                entry.notes.get("placed"),
                 self.sources.get(handle),
             )
         return found

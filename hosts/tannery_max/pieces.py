@@ -78,6 +78,7 @@ def write_piece(
             _write_modifiers(node, piece.host_data.get(HOST, {}).get("modifiers", []))
             others = [other.node for other in outline.entries.values() if other.is_mesh]
             slots.write_materials(node, piece.materials, others, renumbered=rebuilt)
+            # The update has made it unique.
             instances.follow(outline.instances_of([entry.handle] if entry else []), node)
     user_properties.write(node, piece.properties)
     notes.update(

@@ -16,6 +16,7 @@ from tannery.model.asset import UniqueNames
 from tannery_maya import graph, notes
 from tannery_maya.graph import Handle
 from tannery_maya.history import History
+from tannery_maya.sharing import Sharing
 
 _STARTUP_CAMERAS = ("|persp", "|top", "|front", "|side")
 
@@ -94,34 +95,6 @@ def owner_of(node: om.MObject) -> om.MObject | None:
     return skeleton_of(node) if is_joint(node) else node
 
 
-def _sharers(node: om.MObject) -> Iterator[om.MObject]:
-    """The transforms that have its mesh, itself among them, if there are several."""
-    for shape in map(om.MFnDagNode, graph.visible_shapes(node, om.MFn.kMesh)[:1]):
-        if shape.parentCount() > 1:
-            yield from map(shape.parent, range(shape.parentCount()))
-
-
-def key_of(node: om.MObject) -> str | None:
-    """Of a placement. An instance that has a mesh of its own is no longer one."""
-    key: str | None = notes.read(node).get("placed")
-    is_own = key and graph.visible_shapes(node, om.MFn.kMesh) and next(_sharers(node), None) is None
-    return None if is_own else key
-
-
-def _first_unmarked(node: om.MObject) -> om.MObject | None:
-    return next((other for other in _sharers(node) if "placed" not in notes.read(other)), None)
-
-
-def source_of(node: om.MObject) -> om.MObject | None:
-    return _first_unmarked(node) if "placed" in notes.read(node) else None
-
-
-def instances_of(node: om.MObject) -> list[om.MObject]:
-    if "placed" in notes.read(node) or not graph.is_same(_first_unmarked(node), node):
-        return []
-    return [other for other in _sharers(node) if "placed" in notes.read(other)]
-
-
 def kind_of(node: om.MObject) -> Literal["mesh", "group", "skeleton", "other"]:
     if is_skeleton(node):
         return "skeleton"
@@ -154,10 +127,11 @@ def handle_of(node: om.MObject | None) -> Node:
     return None if node is None else Handle(node)
 
 
-def info_of(node: om.MObject) -> NodeInfo:
-    if (key := key_of(node)) is not None:
-        above, source = handle_of(owner_above(node)), handle_of(source_of(node))
-        return NodeInfo(notes.true_name(node), "other", above, placed=key, source=source)
+def info_of(node: om.MObject, sharing: Sharing) -> NodeInfo:
+    key, parent = notes.read(node).get("placed"), handle_of(owner_above(node))
+    source = None if key is None else handle_of(sharing.source_of(node))
+    if source is not None or (key is not None and kind_of(node) != "mesh"):
+        return NodeInfo(notes.true_name(node), "other", parent, placed=key, source=source)
     kind, skeleton = kind_of(node), skinned_to(node)
     skinned = skeleton is not None
     if not skinned and kind != "skeleton" and (holder := holder_of(node)) is not None:
@@ -168,8 +142,7 @@ def info_of(node: om.MObject) -> NodeInfo:
     folder = [
         graph.name_of(layer) for layer in layers if layer is not None and layer.hasFn(om.MFn.kDisplayLayer)
     ]
-    parent = handle_of(owner_above(node))
-    return NodeInfo(notes.true_name(node), kind, parent, handle_of(skeleton), skinned, tuple(folder[:1]))
+    return NodeInfo(notes.true_name(node), kind, parent, handle_of(skeleton), skinned, tuple(folder[:1]), key)
 
 
 def dependants(node: om.MObject) -> list[om.MObject]:
@@ -187,4 +160,4 @@ def dependants(node: om.MObject) -> list[om.MObject]:
                 seen.add(Handle(user))
                 (found if user.hasFn(om.MFn.kDagNode) else waiting).append(user)
     owners = (owner for user in found if (owner := owner_of(user)) is not None and owner != node)
-    return graph.distinct([*owners, *instances_of(node)])
+    return graph.distinct([*owners, *Sharing().instances_of(node)])

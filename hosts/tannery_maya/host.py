@@ -37,6 +37,7 @@ from tannery_maya.graph import Handle, node_of, optional_node
 from tannery_maya.keys import MayaKeys
 from tannery_maya.layers import MayaLayers
 from tannery_maya.limitations import limitations_of
+from tannery_maya.sharing import Sharing
 from tannery_maya.skeleton_writer import write_skeleton
 
 T = TypeVar("T")
@@ -60,7 +61,8 @@ class MayaHost:
 
     def nodes(self, *, placed: bool = True) -> dict[Node, NodeInfo]:
         listed = (node for node in hierarchy.listed(self.scope) if placed or "placed" not in notes.read(node))
-        return {Handle(node): hierarchy.info_of(node) for node in listed}
+        sharing = Sharing()
+        return {Handle(node): hierarchy.info_of(node, sharing) for node in listed}
 
     @journal.transaction()
     def delete(self, nodes: Collection[Node]) -> None:
@@ -76,7 +78,8 @@ class MayaHost:
         indices = (
             index for index in range(chosen.length()) if chosen.getDependNode(index).hasFn(om.MFn.kDagNode)
         )
-        owners = (_stand_in(hierarchy.owner_of(_selected(chosen, index))) for index in indices)
+        sharing = Sharing()
+        owners = (_stand_in(hierarchy.owner_of(_selected(chosen, index)), sharing) for index in indices)
         listed = set(map(Handle, hierarchy.listed(self.scope)))
         return [node for node in dict.fromkeys(map(hierarchy.handle_of, owners)) if node in listed]
 
@@ -102,7 +105,7 @@ class MayaHost:
         # Hiding the transform would hide its children, which a rigid mesh's LODs are.
         owner = node_of(node)
         # But hiding a shape would hide its instances.
-        is_shared = hierarchy.instances_of(owner) or hierarchy.key_of(owner) is not None
+        is_shared = "placed" in notes.read(owner) or Sharing().instances_of(owner)
         shapes = [] if is_shared else graph.visible_shapes(owner, om.MFn.kShape)
         for member in [*shapes, *([owner] if visible or is_shared else [])]:
             edits.set_numbers(graph.plug(member, "visibility"), [visible])
@@ -210,6 +213,10 @@ class MayaHost:
         return list(map(Handle, instances.place(placements, instances.Folders(self.scope))))
 
     @journal.transaction()
+    def relink(self, nodes: Collection[Node], source: Node) -> None:
+        instances.relink(list(map(node_of, nodes)), node_of(source))
+
+    @journal.transaction()
     def put_away(self, nodes: Collection[Node], folder: Folder) -> None:
         instances.put_away(map(node_of, nodes), instances.Folders(self.scope).group(folder))
 
@@ -220,8 +227,8 @@ class MayaHost:
         maya.utils.executeDeferred(function)
 
 
-def _stand_in(node: om.MObject | None) -> om.MObject | None:
-    source = None if node is None else hierarchy.source_of(node)
+def _stand_in(node: om.MObject | None, sharing: Sharing) -> om.MObject | None:
+    source = None if node is None else sharing.source_of(node)
     return node if source is None else source
 
 

@@ -17,6 +17,7 @@ from tannery.model import Array
 from tannery_maya import channels, edits, graph, hierarchy, notes, placement, slots
 from tannery_maya.graph import Handle
 from tannery_maya.properties import write_properties
+from tannery_maya.sharing import Sharing
 
 # The type of shape, its attribute for size, and the value of that for a metre.
 _HELPERS = {Helper.BOX: ("implicitBox", "size", 100.0), Helper.AXES: ("locator", "localScale", 50.0)}
@@ -115,17 +116,25 @@ def _run(commands: Iterable[Callable[[], object]]) -> None:
 @contextmanager
 def carried_over(source: om.MObject) -> Iterator[None]:
     """Around a change of its shape or its materials."""
-    followers = hierarchy.instances_of(source)
+    followers = Sharing().instances_of(source)
     _detach(followers)
     yield
     if followers:
         _attach(source, followers)
 
 
+def relink(nodes: Sequence[om.MObject], source: om.MObject) -> None:
+    old_slots = slots.read_slots(nodes[0])[0]
+    _detach(nodes)
+    _attach(source, nodes)
+    slots.retire(old_slots)
+
+
 def release(nodes: Sequence[om.MObject]) -> list[om.MObject]:
     """Those that go when these are deleted. None of them shares a shape with a source any more."""
-    doomed = graph.distinct([*nodes, *(each for node in nodes for each in hierarchy.instances_of(node))])
-    _detach([node for node in doomed if hierarchy.key_of(node) is not None])
+    sharing = Sharing()
+    doomed = graph.distinct([*nodes, *(each for node in nodes for each in sharing.instances_of(node))])
+    _detach([node for node in doomed if sharing.source_of(node) is not None])
     return doomed
 
 

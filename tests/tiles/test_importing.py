@@ -224,14 +224,56 @@ def test_instances_get_an_assets_modifiers_and_a_decals_new_picture(bench, bpy, 
     assert len(bench.artist.visible_points(bench.node("step x4 y0 z0"))) > count
     assert bench.node("sign") == decal and (3, 5) in [tuple(image.size) for image in bpy.data.images]
     write_art(bench.path("step"), trile_art(STEP, name="step", cell_size=2.0))
+    bpy.data.objects["step x4 y0 z0"].modifiers.new("Mine", "TRIANGULATE")
     tannery.import_assets(bench.path("step"))
+    assert bpy.data.objects["step x4 y0 z0"].modifiers.keys() == ["Mine"]
     assert len(bench.artist.visible_points(bench.node("step x4 y0 z0"))) == count
 
 
-@only_blender
-def test_a_deleted_asset_comes_back_with_its_instances(bench, bpy, level):
+def delete_by_hand(bench, name):
+    if bench.host.name == "blender":
+        (data := sys.modules["bpy"].data).objects.remove(data.objects[name])
+    elif bench.host.name == "maya":
+        sys.modules["maya.cmds"].delete(name)
+    else:
+        (rt := sys.modules["pymxs"].runtime).delete(rt.getNodeByName(name))
+
+
+def test_instances_outlast_their_deleted_asset_and_follow_it_again_unless_edited(bench, level):
+    write_art(bench.path("post"), trile_art(name="post", cell_size=2.0))
+    level = replace(level, art=(ArtObject("gate", bench.path("post"), (5, 0, 0)),))
     show(bench, level)
-    bpy.data.objects.remove(bpy.data.objects["step"])
+    before = placed(bench)
+    for name in ("step", "post"):
+        delete_by_hand(bench, name)
+    bench.artist.move_vertex(before["gate"], 0, NUDGE)
+    edited = bench.artist.visible_points(before["gate"])
     assert bench.export() == []
     show(bench, level)
-    assert bpy.data.objects["step"].data.users == 3 and len(bpy.data.meshes) == 1
+    bench.expect_told("warning", "1 placement kept", "'gate'")
+    assert placed(bench) == before and bench.artist.visible_points(before["gate"]) == pytest.approx(edited)
+    assert [info.source for info in bench.host.nodes().values() if info.source] == [bench.node("step")] * 2
+    bench.artist.rename(before["gate"], "Mine")
+    assert bench.export() == [bench.path("Mine")]
+
+
+@only_blender
+def test_copies_that_share_a_new_mesh_are_one_new_asset(bench, bpy, level):
+    show(bench, level)
+    bench.host.select([bench.node("step x0 y0 z0"), bench.node("step x1 y2 z-3")])
+    bpy.ops.object.duplicate()
+    assert tannery.export_selected() == [bench.project.root / "assets/step x0 y0 z0.001.gamex.glb"]
+
+
+@only_blender
+def test_work_on_a_decal_outlasts_its_picture_and_a_copy_outlasts_the_decal(bench, bpy, furnished):
+    show(bench, furnished)
+    sign = bpy.data.objects["sign"]
+    sign.data.vertices[0].co.z = 7
+    sign.active_material.node_tree.nodes["Principled BSDF"].inputs["Metallic"].default_value = 1
+    Image.new("RGBA", (3, 5)).save(furnished.decals[0].image)
+    show(bench, furnished)
+    sign.name = "mine"
+    show(bench, replace(furnished, decals=()))
+    assert bpy.data.objects["mine"].data.vertices[0].co.z == 7
+    assert bench.host.read_materials(bench.node("mine"))[0].values["Metallic"] == 1

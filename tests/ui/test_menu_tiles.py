@@ -13,6 +13,7 @@ from tannery import gamex
 from tannery.tiles.art import is_watertight
 from tannery.tiles.kit import read_art
 from tannery.tiles.level.reading import read_level
+from tannery.ui.node_editor.scene_source import SceneSource
 from tile_kits import trile_art, write_art
 
 
@@ -85,6 +86,9 @@ def test_in_a_host_the_result_comes_into_the_scene_and_edits_are_asked_about(qtb
     answers.add(slice_it(vox))
     assert "Imported Bar, with 1 asset" in choose(qtbot, "import_vox")
     first, second = bpy.data.collections["Triles"].all_objects
+    rows, _ = (source := SceneSource()).rows()
+    source.select(kit := [row for row in rows if row.path.parent.name == "kit"])
+    assert [row.path for row in source.rows()[1]] == [row.path for row in kit] != []
     first.data.vertices[0].co.z += 3
     [path] = read_level(level := vox.parent / "kit/Bar.level.toml").assets
     asset = gamex.read(path).asset

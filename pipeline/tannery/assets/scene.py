@@ -10,6 +10,7 @@ from pathlib import Path
 from tannery import gamex
 from tannery.assets.file_cache import FileCache
 from tannery.assets.lod_notes import LodNote, named_levels, noted_levels
+from tannery.assets.placed_keys import level_of
 from tannery.assets.records import Record
 from tannery.dcc_helpers import Host, Node
 from tannery.dcc_helpers.interface import depth
@@ -46,6 +47,10 @@ class Scene:
         self.nodes = self.host.nodes(placed=self._placed)
         self._metadata = self.host.metadata()
         self.shown_only = {node: data["placed"] for node, data in self._metadata.items() if "placed" in data}
+        # Placed nodes whose mesh is no asset's: they were made unique, or their source was deleted.
+        self.adrift = {node for node, info in self.nodes.items() if info.placed and info.kind == "mesh"}
+        for node in (node for node in self.adrift if level_of(self.nodes[node])):
+            self.nodes[node] = replace(self.nodes[node], kind="other")
         for node, key in self.shown_only.items():
             self.nodes[node] = replace(self.nodes[node], kind="other", placed=key)
         records = {

@@ -130,3 +130,22 @@ def an_instance_with_a_mesh_of_its_own_is_a_new_asset(bench: Bench) -> None:
     nodes = _place(bench, copy)
     expect({bench.host.nodes()[node].source for node in nodes} == {copy}, "the new asset to be a source")
     expect_same(bench.export(), [])
+
+
+def a_mesh_that_was_placed_can_follow_a_source_again(bench: Bench) -> None:
+    host, source = bench.host, bench.open(_crate())
+    copies = [bench.artist.duplicate(node) for node in _place(bench, source)]
+    bench.artist.move_vertex(copies[0], 0, NUDGE)
+    before, edited = host.nodes(), bench.artist.visible_points(copies[0])
+    expect_same([before[copies[0]].kind, before[copies[0]].placed], ["mesh", '"key" 0'])
+    with contextlib.suppress(InterruptedError), host.transaction("Fail"):
+        host.relink(copies[:1], source)
+        raise InterruptedError
+    expect(host.nodes() == before, "a failure to give the mesh back")
+    expect_same(bench.artist.visible_points(copies[0]), edited, TOLERANCE)
+    with host.transaction("Relink"):
+        for copy in copies:
+            host.relink([copy], source)
+    expect({host.nodes()[copy].source for copy in copies} == {source}, "the copies to be instances")
+    _expect_shown(bench, copies, bench.mesh("Crate").positions)
+    expect_same([len(host.read_materials(copies[0])), bench.export()], [2, []])

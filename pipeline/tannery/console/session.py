@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tannery.assets.scene import Scene, SceneAsset
 from tannery.dcc_helpers import current_host
-from tannery.errors import file_error
+from tannery.errors import TanneryError, file_error
 from tannery.project import notifications, paths
 from tannery.project.notifications import Notification, notify
 from tannery.project.paths import PathLike
@@ -54,7 +54,13 @@ def current_scene() -> Scene:
 def selected_assets(scene: Scene) -> list[SceneAsset]:
     selection = scene.host.selection()
     assets = scene.assets_of(selection)
-    if not assets:
+    if adrift := [node for node in selection if node in scene.adrift and scene.nodes[node].kind == "other"]:
+        cause = f"'{scene.nodes[adrift[0]].name}' is part of a level, and its mesh is no asset's"
+        fix = "Rename it to make it a new asset. If its asset was deleted, import the level again."
+        notify("warning", TanneryError(cause, fix=fix))
+    elif not assets and any(node in scene.shown_only for node in selection):
+        notify("warning", "A level's decals are not assets: change them in the Stage.")
+    elif not assets:
         notify("warning", "No mesh or skeleton is selected.")
     elif others := [info.name for info in map(scene.nodes.__getitem__, selection) if info.is_foreign]:
         notify(

@@ -32,7 +32,7 @@ class NodeInfo:
     skinned: bool = False
     folder: tuple[str, ...] = ()  # its collections or layers, outermost first
     placed: str | None = None  # its `Placement.key`; empty for a folder that is a node
-    source: Node | None = None  # the mesh that a placed instance shows, unless the artist has deleted that
+    source: Node | None = None  # the mesh that a placed instance shows
 
     @property
     def is_foreign(self) -> bool:

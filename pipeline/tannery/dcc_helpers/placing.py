@@ -36,8 +36,12 @@ class Placing(Protocol):
         """Makes nodes of the kind "other", which show even if their sources are hidden.
 
         An instance follows every `write_piece` of its source, is deleted with it, and stands for it in
-        `selection`. One that the artist has given a mesh of its own is an ordinary mesh.
+        `selection`. One that the artist has given a mesh of its own is a "mesh" that keeps its key until it
+        gets metadata. So is one of those whose source the artist has deleted, and it is the others' source.
         """
+
+    def relink(self, nodes: Collection[Node], source: Node) -> None:
+        """Gives all the placed users of one mesh the source's instead. All else about them stays."""
 
     def put_away(self, nodes: Collection[Node], folder: Folder) -> None:
         """Moves new nodes into a folder, given along with their children. This is no edit."""

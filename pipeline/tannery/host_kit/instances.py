@@ -9,13 +9,13 @@ from typing import TypeVar
 N = TypeVar("N", bound=Hashable)
 
 
-def find_sources(meshes: Mapping[N, Hashable], marked: Container[N]) -> dict[N, N | None]:
-    """For each marked node that shares its mesh, the first user of that mesh without a mark."""
+def find_sources(meshes: Mapping[N, Hashable], marked: Container[N]) -> dict[N, N]:
+    """A mesh's source is its first user without a mark, or else its first. Other marked users show that."""
     users: dict[Hashable, list[N]] = defaultdict(list)
     for node, mesh in meshes.items():
         users[mesh].append(node)
-    sources: dict[N, N | None] = {}
-    for nodes in (nodes for nodes in users.values() if len(nodes) > 1):
-        source = next((node for node in nodes if node not in marked), None)
-        sources |= {node: source for node in nodes if node in marked}
+    sources: dict[N, N] = {}
+    for nodes in users.values():
+        source = next((node for node in nodes if node not in marked), nodes[0])
+        sources |= {node: source for node in nodes if node in marked and node != source}
     return sources

@@ -70,7 +70,10 @@ class SceneSource:
             host.select(nodes)
             # Blender selects nothing that is hidden, as LOD 0 is while another level shows.
             if hidden := set(nodes).difference(host.selection()):
-                host.select([*nodes, *(node for node, (base, _) in levels.items() if base in hidden)])
+                nodes += [node for node, (base, _) in levels.items() if base in hidden]
+                # And as a level's assets are, for each of which one instance stands.
+                shown = {info.source: node for node, info in host.nodes().items() if info.source in hidden}
+                host.select([*nodes, *shown.values()])
                 selection = set(host.selection())
                 for row in (row for row in rows if selection.isdisjoint(_asset(row).nodes)):
                     notify("info", f"'{row.name}' is hidden or locked, so it cannot be selected.")

@@ -103,7 +103,7 @@ define("ikHandle", "transform", Attribute("startJoint", "message"))
 define("shape", "dagNode")
 define("camera", "shape")
 define("locator", "shape", vector("localScale", "distance", 1.0))
-define("implicitBox", "shape", vector("size", "double", 1.0))
+define("implicitBox", "shape", vector("size", "double", 2.0))
 define(
     "mesh",
     "shape",
