@@ -9,6 +9,8 @@ import numpy as np
 
 from tannery.model import Array, Mesh
 
+_BATCH_ROWS = 1 << 16
+
 
 @dataclass(frozen=True)
 class RenderVertices:
@@ -57,6 +59,14 @@ def equal_rows(rows: Array) -> tuple[Array, Array]:
     """The first row of each class of equal rows (N, n), in order of appearance, and each row's class."""
     rows = np.ascontiguousarray(rows)
     keys = rows.view(f"V{rows.shape[1] * rows.itemsize}").reshape(-1)
-    _, leaders, classes = np.unique(keys, return_index=True, return_inverse=True)
-    order = np.argsort(leaders)
-    return leaders[order], np.argsort(order)[classes]
+    # Not by np.unique, which holds three more copies of the rows.
+    order = keys.argsort(kind="stable")
+    is_leader = np.ones(len(keys), bool)
+    for start in range(1, len(keys), _BATCH_ROWS):
+        batch = keys[order[start - 1 : start + _BATCH_ROWS]]
+        is_leader[start : start + _BATCH_ROWS] = batch[1:] != batch[:-1]
+    leaders = order[is_leader]
+    appearance = np.argsort(leaders)
+    classes = np.empty_like(order)
+    classes[order] = np.argsort(appearance)[is_leader.cumsum() - 1]
+    return leaders[appearance], classes
