@@ -7,6 +7,7 @@ import numpy as np
 import PIL.Image
 
 from tannery.geometry.triangulation import triangulate
+from tannery.tiles.art import is_watertight
 from tannery.tiles.voxels import SIDES, Voxels
 
 GLASS = 250  # this colour and those after it are see-through
@@ -32,12 +33,12 @@ def picture_of(piece):
     return np.asarray(PIL.Image.open(io.BytesIO(data)).convert("RGBA"))
 
 
-def exposed_faces(model):
+def exposed_faces(model, is_closed):
     """(side, x, y, z) of each face that the opaque solid or the see-through one has."""
-    faces = []
-    for solid in (model.opaque, (model.cells > 0) & ~model.opaque):
+    faces, clear = [], (model.cells > 0) & ~model.opaque
+    for solid, cover in ((model.opaque, model.opaque), (clear, clear if is_closed else model.cells > 0)):
         for side, normal in enumerate(SIDES):
-            beyond = np.roll(np.pad(solid, 1), -normal, (0, 1, 2))[1:-1, 1:-1, 1:-1]
+            beyond = np.roll(np.pad(cover, 1), -normal, (0, 1, 2))[1:-1, 1:-1, 1:-1]
             faces += [(side, *cell) for cell in np.argwhere(solid & ~beyond).tolist()]
     return sorted(faces)
 
@@ -57,7 +58,9 @@ def assert_shows(piece, model):
     normals = np.sign(crosses)
     assert (np.abs(normals).sum(axis=1) == 1).all(), "a triangle has no area, or is askew"
     assert (piece.mesh.normals[corners] == normals[:, None]).all()
-    assert (points[:, 0] * crosses).sum() == 6 * np.count_nonzero(model.cells)
+    faces = exposed_faces(model, is_watertight(piece))
+    if faces == exposed_faces(model, True):
+        assert (points[:, 0] * crosses).sum() == 6 * np.count_nonzero(model.cells)
 
     extents = np.maximum(np.ptp(points, axis=1), 1)
     counts = extents.prod(axis=1)
@@ -72,7 +75,7 @@ def assert_shows(piece, model):
         arms = points[owners] - (lows + spot * (normals == 0))[:, None]
         weights = (np.cross(np.roll(arms, -1, 1), np.roll(arms, -2, 1)) * normals[:, None]).sum(axis=2)
         inside = (weights > 0).all(axis=1)
-        assert sorted(map(tuple, np.c_[sides, cells][inside].tolist())) == exposed_faces(model)
+        assert sorted(map(tuple, np.c_[sides, cells][inside].tolist())) == faces
         at = (weights[..., None] * uvs).sum(axis=1) / weights.sum(axis=1, keepdims=True)
         x, y = (at[inside] * picture.shape[1::-1]).astype(int).T
         assert (picture[y, x] == model.palette[model.cells[tuple(cells[inside].T)]]).all()

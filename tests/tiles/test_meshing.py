@@ -120,11 +120,23 @@ def test_cubes_that_touch_by_an_edge_share_it():
     assert (mesh.vertex_count, len(mesh.face_sizes)) == (14, 12)
 
 
-def test_what_is_behind_glass_has_faces_and_glass_has_its_own_material_and_vertices():
-    piece = piece_of("Lamp", voxels([[[1, GLASS, 255]]]))
+@pytest.mark.parametrize(("watertight", "glass_faces"), [(False, 5), (True, 6)])
+def test_glass_has_its_own_material_and_is_open_towards_what_is_behind_it(watertight, glass_faces):
+    piece = piece_of("Lamp", voxels([[[1, GLASS, 255]]]), watertight=watertight)
     assert [material.value("AlphaMode") for material in piece.materials] == ["OPAQUE", "BLEND"]
-    assert np.bincount(piece.mesh.face_materials).tolist() == [6, 6]
+    assert np.bincount(piece.mesh.face_materials).tolist() == [6, glass_faces]
     assert piece.mesh.vertex_count == 16
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_glass_keeps_exactly_its_faces_towards_the_air(seed):
+    model = voxels(noise(seed, (6, 5, 7), 0.7, (1, GLASS)))
+    assert_shows(piece_of("Geode", model), model)
+
+
+def test_glass_that_is_walled_in_needs_no_material():
+    piece = piece_of("Safe", voxels(np.pad([[[GLASS]]], 1, constant_values=1)))
+    assert (len(piece.materials), len(piece.mesh.face_sizes)) == (1, 12)
 
 
 @pytest.mark.parametrize(("color", "mode"), [(1, "OPAQUE"), (GLASS, "BLEND")])

@@ -7,6 +7,7 @@ colours agree. If not it gets a patch, which is a single shared texel if it is a
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,7 @@ from tannery.tiles.meshing.frames import AXES, Rectangles
 from tannery.tiles.meshing.ranges import batches, ranges
 
 _BATCH_TEXELS = 1 << 20
+_Shelf = tuple[int, int, int]  # its number of pictures, its top, and where it starts in their row
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,26 +33,32 @@ def atlas_of(cells: Array, rectangles: Rectangles) -> Atlas:
     """For contiguous `cells`. Of rectangles that cover one another, the cubemap shows the first."""
     cubemap, needs_patch, plain_colors = _cubemap(cells, rectangles)
     hidden = needs_patch.nonzero()[0]
-    colors = plain_colors[hidden]
-    # One patch for each plain colour, and one for each other rectangle.
-    _, leaders, shared = np.unique(np.where(colors, colors, 256 + hidden), True, True)
-    patches = rectangles[hidden[leaders]]
-    patches.sizes[:, colors[leaders] > 0] = 1
-
+    patches, shared = _patches(rectangles[hidden], plain_colors[hidden])
     face_sizes = np.array([face.shape for face in cubemap]).T
     places, shape = _layout(np.concatenate([face_sizes, patches.sizes], axis=1))
     texels = np.zeros(shape, np.uint8)
     for face, (top, left) in zip(cubemap, places[:, :6].T.tolist(), strict=True):
         texels[top : top + face.shape[0], left : left + face.shape[1]] = face
-    firsts = places[0, 6:] * shape[1] + places[1, 6:]
-    for batch in batches(patches.sizes.prod(axis=0).cumsum(), _BATCH_TEXELS):
-        part = patches[batch]
-        texels.reshape(-1)[_spots(part, firsts[batch], shape[1], 1)] = _colors(cells, part)
-    _pad(texels)
-
     own_places, own_sizes = places.take(rectangles.sides, axis=1) + rectangles.places, rectangles.sizes.copy()
-    own_places[:, hidden], own_sizes[:, hidden] = places[:, 6 + shared], patches.sizes[:, shared]
+    if len(hidden):
+        firsts = places[0, 6:] * shape[1] + places[1, 6:]
+        for batch in batches(patches.areas.cumsum(), _BATCH_TEXELS):
+            part = patches[batch]
+            texels.reshape(-1)[_spots(part, firsts[batch], shape[1], 1)] = _colors(cells, part)
+        own_places[:, hidden], own_sizes[:, hidden] = places[:, 6 + shared], patches.sizes[:, shared]
+    _pad(texels)
     return Atlas(texels, own_places, own_sizes)
+
+
+def _patches(hidden: Rectangles, plain_colors: Array) -> tuple[Rectangles, Array]:
+    """One texel for each plain colour and one patch for each other rectangle, and which each one has."""
+    if not len(hidden):
+        return hidden, hidden.sides
+    keys = np.where(plain_colors, plain_colors, 256 + np.arange(len(hidden)))
+    _, leaders, shared = np.unique(keys, return_index=True, return_inverse=True)
+    patches = hidden[leaders]
+    patches.sizes[:, plain_colors[leaders] > 0] = 1
+    return patches, shared
 
 
 def _spots(rectangles: Rectangles, firsts: Array, down: Array | int, right: Array | int) -> Array:
@@ -72,7 +80,7 @@ def _cubemap(cells: Array, rectangles: Rectangles) -> tuple[list[Array], Array, 
     texels = np.zeros(ends[-1], np.uint8)
     strides = widths[rectangles.sides]
     firsts = starts[rectangles.sides] + rectangles.places[0] * strides + rectangles.places[1]
-    areas = rectangles.sizes.prod(axis=0)
+    areas = rectangles.areas
     differs, plain = np.empty(len(areas), bool), np.empty(len(areas), np.uint8)
     for batch in batches(areas.cumsum(), _BATCH_TEXELS):
         part = rectangles[batch]
@@ -93,30 +101,29 @@ def _layout(sizes: Array) -> tuple[Array, tuple[int, int]]:
     limit = limits.MAX_TEXTURE_SIDE
     order = np.lexsort((sizes[1], -sizes[0]))
     for gutter in (1, 0):
-        heights, widths = sizes[:, order] + 2 * gutter
+        heights, widths = sizes.take(order, axis=1) + 2 * gutter
         least = _power_of_two(max(int(widths.max()), math.isqrt(int(heights @ widths)) // 2))
-        options = [_on_shelves(heights, widths, least << step) for step in range(3) if least << step <= limit]
-        if options := [(shelved, shape) for shelved, shape in options if shape[0] <= limit]:
-            shelved, shape = min(options, key=lambda option: (math.prod(option[1]), max(option[1])))
-            places = np.empty_like(shelved)
-            places[:, order] = shelved + gutter
-            return places, shape
+        row = heights.tolist(), [0, *widths.cumsum().tolist()]
+        options = [_shelves(*row, width) for width in (least, 2 * least, 4 * least)]
+        if options := [(shelves, shape) for shelves, shape in options if max(shape) <= limit]:
+            shelves, shape = min(options, key=lambda option: (math.prod(option[1]), max(option[1])))
+            counts, tops, starts = np.array(shelves, np.int64).T
+            places = np.empty(sizes.shape, np.int64)
+            places[:, order] = tops.repeat(counts), widths.cumsum() - widths - starts.repeat(counts)
+            return places + gutter, shape
     cause = f"its colours need a texture of more than {limit:,} by {limit:,} pixels"
     raise TanneryError(cause, fix=limits.SPLIT_IT)
 
 
-def _on_shelves(heights: Array, widths: Array, width: int) -> tuple[Array, tuple[int, int]]:
-    """The places of pictures that come tallest first, and the shape of a texture that holds them."""
-    rights = widths.cumsum()
-    places = np.array([np.zeros_like(rights), rights - widths])
-    first = height = 0
-    while first < len(rights):
-        start = int(places[1, first])
-        end = int(rights.searchsorted(start + width, "right"))
-        places[0, first:end] = height
-        places[1, first:end] -= start
-        first, height = end, height + int(heights[first])
-    return places, (_power_of_two(height), width)
+def _shelves(heights: list[int], edges: list[int], width: int) -> tuple[list[_Shelf], tuple[int, int]]:
+    """Breaks one long row of pictures, tallest first, into shelves. Also the shape of their texture."""
+    shelves = []
+    first = top = 0
+    while first < len(heights):
+        end = bisect_right(edges, edges[first] + width) - 1
+        shelves.append((end - first, top, edges[first]))
+        first, top = end, top + heights[first]
+    return shelves, (_power_of_two(top), width)
 
 
 def _power_of_two(least: int) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -43,13 +44,22 @@ class Rectangles:
         """(2, N) height and width."""
         return self.rows[4:]
 
+    @property
+    def areas(self) -> Array:
+        areas: Array = self.rows[4] * self.rows[5]
+        return areas
+
     def in_array(self, shape: tuple[int, ...]) -> tuple[Array, Array, Array]:
         """Each one's top left corner as an index into a flat array, and the steps down and right.
 
         With the shape of the cells these are the cells under it; with one more a side, its lattice points.
         """
-        strides = np.array([shape[1] * shape[2], shape[2], 1])
-        origins = (BACKWARDS * (np.array(shape) - 1)) @ strides
-        inward, down, right = (FRAMES @ strides).T.take(self.sides, axis=1)
-        sides, depths, tops, lefts = self.rows[:4]
-        return origins[sides] + depths * inward + tops * down + lefts * right, down, right
+        origins, inward, down, right = _steps(shape).take(self.sides, axis=1)
+        return origins + self.rows[1] * inward + self.rows[2] * down + self.rows[3] * right, down, right
+
+
+@lru_cache(maxsize=64)
+def _steps(shape: tuple[int, ...]) -> Array:
+    """(4, 6) in a flat array: where each side's frame starts, and its steps inward, down and right."""
+    strides = np.array([shape[1] * shape[2], shape[2], 1], np.int64)
+    return np.array([(BACKWARDS * (np.array(shape) - 1)) @ strides, *(FRAMES @ strides).T])

@@ -27,7 +27,8 @@ def check_triangles(count: int) -> None:
     """`count` may be only what is known so far."""
     if count > MAX_TRIANGLES:
         cause = f"its surface needs {count:,} triangles or more, over the limit of {MAX_TRIANGLES:,}"
-        raise TanneryError(cause, fix="Fill its cavities, smooth it, or split it into smaller objects.")
+        # The limit is for all of an asset's objects together, so more objects would not help.
+        raise TanneryError(cause, fix="Fill its cavities, smooth it, or save its parts as separate files.")
 
 
 def check_crossings(count: int) -> None:

@@ -28,10 +28,10 @@ _STARTS_EDGE = _ABOVE_AFTER != _BELOW_AFTER
 _STARTS_CUT = _ABOVE_AFTER & _BELOW_AFTER
 
 
-def rectangles_of(solid: Array) -> Rectangles:
-    """The surface of (X, Y, Z) flags, by side and from near to far."""
+def rectangles_of(solid: Array, cover: Array | None = None) -> Rectangles:
+    """The surface of (X, Y, Z) flags, by side and from near to far, less what touches `cover`."""
     found = [np.zeros((6, 0), np.int64)]
-    for batch in corners.corners_of(solid):
+    for batch in corners.corners_of(solid, cover):
         found.append(_stacked(_run_ends(batch)))
         check_triangles(2 * sum(rows.shape[1] for rows in found))
     return Rectangles(np.concatenate(found, axis=1))

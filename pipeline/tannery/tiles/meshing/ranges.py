@@ -1,4 +1,4 @@
-"""Many ranges of whole numbers in one array."""
+"""Array operations that numpy lacks."""
 
 from __future__ import annotations
 
@@ -23,3 +23,8 @@ def batches(totals: Array, budget: int) -> list[slice]:
         return [slice(None)] if len(totals) else []
     ends = {0, len(totals), *totals.searchsorted(np.arange(budget, totals[-1] + 1, budget)).tolist()}
     return [slice(*pair) for pair in pairwise(sorted(ends))]
+
+
+def looked_up(flags: Array, rows: Array) -> Array:
+    """`flags[rows]` for bytes and a table of 256, without first widening every byte to an index."""
+    return np.frombuffer(rows.tobytes().translate(flags.tobytes()), bool).reshape(rows.shape)
