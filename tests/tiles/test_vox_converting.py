@@ -173,6 +173,7 @@ def test_glass_is_see_through_and_what_is_lost_is_said(root, heard):
 
 
 def test_the_same_input_gives_the_same_bytes_in_a_project_or_without(house, root, tmp_path):
+    house = house.rename(tmp_path / house.name)
     for project in (project_for(root), Project(tmp_path / "loose")):
         mesh_file(project, house, project.root / "out" / "House.gamex.glb")
         slice_file(project, house, project.root / "out")
@@ -187,6 +188,35 @@ def test_a_changed_model_replaces_what_was_made_of_it_in_any_working_copy(prop, 
     assert report.written == (copy / "textures" / "Prop.png", report.path)
     assert history.saved_versions(project_for(copy), report.path)
     assert_shows(world_triangles(report.path), shown_voxels(source))
+
+
+@pytest.mark.parametrize("job", ["mesh", "slice"])
+@pytest.mark.parametrize(("sources", "outputs"), [("project", "project"), ("far", "project"), ("far", "far")])
+def test_another_file_of_the_same_name_is_refused_unless_the_first_is_gone(
+    root, tmp_path, job, sources, outputs
+):
+    places = {"project": root, "far": tmp_path / "far"}
+    oak, palm = (places[sources] / name / "tree.vox" for name in ("oak", "palm"))
+    for source, cells in ((oak, UNEVEN), (palm, UNEVEN + 30)):
+        source.parent.mkdir(parents=True)
+        write_prop(source, cells)
+    folder = places[outputs] / "out"
+    convert, output = (mesh_file, folder / "Tree.gamex.glb") if job == "mesh" else (slice_file, folder)
+
+    def make(source, **options):
+        return convert(project_for(folder / "any"), source, output, **options).written
+
+    make(oak)
+    if sources == "project":
+        shutil.rmtree(root / ".tannery", ignore_errors=True)
+    before = files_in(folder)
+    with pytest.raises(TanneryError, match=r"made from .*oak.tree.vox, which is another file") as caught:
+        make(palm)
+    assert (caught.value.refusal, files_in(folder)) == ("file_taken", before)
+    assert make(palm, overwrite=True)
+    assert make(write_prop(palm, UNEVEN + 60))
+    palm.unlink()
+    assert make(oak)
 
 
 def _move_its_mesh(path):
@@ -294,8 +324,7 @@ def test_turned_tiles_of_the_same_colors_merge_and_mirrored_ones_do_not(root):
         ("a_6_0_0", 0),
         ("a_2_0_0", 0),
     ]
-    x, y, z = level.start.position
-    assert (x, y - 1, z) in level.triles
+    assert level.start.position == (3.25, 1, 0.25)
 
 
 def test_slicing_again_updates_triles_under_their_names(prop, root):
@@ -353,6 +382,7 @@ def test_the_commands(house, root, cli, monkeypatch):
     assert "Door" in cli("info", "props/House.gamex.glb").stdout
     assert_valid(root / "props" / "House.gamex.glb", *report["triles"])
     assert "Name it House.gamex.glb" in cli(*mesh[:4], "House.glb", code=1).output
+    assert "Name it house.gamex.glb" in cli(*mesh[:4], ".gamex.glb", code=1).output
     assert "not a folder" in cli("tiles", "slice", house, "--to", house, code=1).output
     assert "cannot be nan m" in cli(*mesh, "--voxel-size", "nan", code=1).output
     cli(*mesh, "--voxel-size", 0, code=2)

@@ -21,10 +21,10 @@ from tannery.project.project import Project
 from tannery.project.tracking import Track, untracked
 from tannery.tiles.art import asset_of
 from tannery.tiles.level import SUFFIX
-from tannery.tiles.level.model import Cell, Level, Placed, Start, Trile
+from tannery.tiles.level.model import Level, Placed, Trile
 from tannery.tiles.level.writing import level_text
 from tannery.tiles.sealing import Outputs
-from tannery.tiles.slicing import MAX_SIDE, sliced
+from tannery.tiles.slicing import MAX_SIDE, sliced, start_on
 from tannery.tiles.vox import VoxScene, read_vox
 from tannery.tiles.vox.objects import Block, joined, shown_objects, without_overlaps
 from tannery.tiles.vox.pieces import Pivot, scene_asset, short_name
@@ -83,9 +83,9 @@ def mesh_file(
 ) -> MeshReport:
     """Without `overwrite`, refuses with "hand_work" or "file_taken" to replace what it did not make."""
     _require_size(voxel_size, "a voxel")
-    if not gamex.is_gamex_name(output):
+    if not gamex.is_gamex_name(output) or not gamex.asset_name(output):
         fix = f"Name it {output.name.partition('.')[0] or vox.stem}{gamex.SUFFIX}."
-        raise TanneryError(f"an asset's name ends in {gamex.SUFFIX}", output, fix=fix)
+        raise TanneryError(f"an asset's file is its name and then {gamex.SUFFIX}", output, fix=fix)
     require_folder(output.parent)
     scene = read_vox(vox)
     shown = shown_objects(scene, layers, hidden)
@@ -100,7 +100,7 @@ def mesh_file(
         pivot=pivot,
         track=track,
     )
-    outputs = Outputs(project, output.parent, vox, overwrite)
+    outputs = Outputs(project, vox, output, overwrite)
     outputs.add_asset(output, asset)
     written = _save(outputs, scene)
     voxels = _voxel_count([joined(scene, list(shown.values()))] if merge else objects.values())
@@ -138,7 +138,8 @@ def slice_file(
     stem = tidy_name(short_name(vox.stem)) or "Trile"
     names = {cell: "_".join([stem, *map(str, cell)]) for cell in slices.triles}
     files = {cell: asset_path(folder, name) for cell, name in names.items()}
-    outputs, triangles = Outputs(project, folder, vox, overwrite), 0
+    path = paths.resolve(paths.file_name(vox.stem) + SUFFIX, folder)
+    outputs, triangles = Outputs(project, vox, path, overwrite), 0
     for cell in track(list(names), "Meshing triles"):
         voxels = Voxels.trile(slices.triles[cell], scene.palette, cell_size)
         asset = asset_of(names[cell], voxels, watertight=watertight)
@@ -148,8 +149,7 @@ def slice_file(
             raise TanneryError(cause, vox, fix="Fill its cavities, smooth it, or slice a part of it.")
     kit = {names[cell]: Trile(file) for cell, file in files.items()}
     triles = {cell: Placed(names[first], turns) for cell, (first, turns) in slices.placed.items()}
-    path = paths.resolve(paths.file_name(vox.stem) + SUFFIX, folder)
-    outputs.add_level(path, level_text(Level(cell_size, kit, triles, start=_start(triles)), path))
+    outputs.add_level(path, level_text(Level(cell_size, kit, triles, start=start_on(slices)), path))
     written = _save(outputs, scene)
     return SliceReport(path, tuple(files.values()), len(triles), triangles, scene.not_kept, written)
 
@@ -165,13 +165,6 @@ def _save(outputs: Outputs, scene: VoxScene) -> tuple[Path, ...]:
     if scene.not_kept:
         notify("warning", f"{scene.path}: not kept: {'; '.join(scene.not_kept)}.")
     return written
-
-
-def _start(cells: Collection[Cell]) -> Start:
-    """On top of the column that is nearest to the middle."""
-    middle_x, _, middle_z = np.mean(list(cells), axis=0).tolist()
-    x, y, z = min(cells, key=lambda at: ((at[0] - middle_x) ** 2 + (at[2] - middle_z) ** 2, -at[1]))
-    return Start((float(x), y + 1.0, float(z)))
 
 
 def _voxel_count(blocks: Iterable[Block]) -> int:

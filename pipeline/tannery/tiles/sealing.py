@@ -28,6 +28,7 @@ from tannery.project.files import digest, file_digest, read_bytes
 from tannery.project.project import Project, project_folder
 from tannery.references.asset_links import asset_links
 from tannery.references.links import Relocation
+from tannery.tiles.origin import Origin
 
 _KEY = "vox"
 _VERSION = 1
@@ -40,10 +41,11 @@ _FIX = "Choose another name, or pass --overwrite."
 class Outputs:
     """Gathers files for one folder, so that a refusal comes before any is written."""
 
-    def __init__(self, project: Project, folder: Path, source: Path, overwrite: bool) -> None:
+    def __init__(self, project: Project, source: Path, output: Path, overwrite: bool) -> None:
+        """`output` is the asset, or the level of a slicing."""
         self._project = project
-        self._folder = folder
-        self._source = paths.file_name(source.name)
+        self._folder = output.parent
+        self._origin = Origin(project, source, output)
         self._overwrite = overwrite
         self._files: dict[Path, bytes] = {}
 
@@ -59,7 +61,7 @@ class Outputs:
         if shared := {file for file in changing if self._users[file] - {path}}:
             stored, files = self._with_texture_files(asset, own - shared)
         made = {paths.relative(file, self._folder): digest(data) for file, data in files.items()}
-        record = {"version": _VERSION, "seal": _BLANK, "source": self._source, "textures": made}
+        record = {"version": _VERSION, "seal": _BLANK, "source": self._origin.label, "textures": made}
         root = replace(stored.pieces[0], host_data={**stored.pieces[0].host_data, _KEY: record})
         data = _sealed(storing.encoded(path, replace(stored, pieces=(root, *stored.pieces[1:]))))
         if (old := _content(path)) and old != data:
@@ -67,7 +69,7 @@ class Outputs:
         self._files |= {**files, path: data}
 
     def add_level(self, path: Path, text: str) -> None:
-        data = _sealed(f"# Sliced from {self._source} ({_BLANK})\n{text}".encode())
+        data = _sealed(f"# Sliced from {self._origin.label} ({_BLANK})\n{text}".encode())
         # Source control may have changed the ends of its lines.
         if (old := _content(path).replace(b"\r\n", b"\n")) == data:
             return
@@ -78,7 +80,9 @@ class Outputs:
 
     def save(self) -> list[Path]:
         """Those that changed."""
-        return history.save_all(self._project, self._files)
+        written = history.save_all(self._project, self._files)
+        self._origin.remember()
+        return written
 
     def _with_texture_files(self, asset: Asset, own: Collection[Path]) -> tuple[Asset, dict[Path, bytes]]:
         seen = {file: [file_digest(file) or ""] for file in own}
@@ -102,8 +106,8 @@ class Outputs:
     def _require_replaceable(self, path: Path, old: bytes, source: str) -> None:
         if self._overwrite:
             return
-        if paths.fold(source) != paths.fold(self._source):
-            cause = f"the file exists, and was not made from {self._source}"
+        if difference := self._origin.difference(source):
+            cause = f"the file exists, and {difference}"
             raise storing.FileTaken(cause, path, fix=_FIX, refusal="file_taken")
         if not (seal := _SEAL.search(old)) or seal[1] != _digest_around(old, seal):
             raise self._edited(path)
@@ -114,7 +118,7 @@ class Outputs:
 
 
 def _digest_around(data: bytes, seal: re.Match[bytes]) -> bytes:
-    hasher = hashlib.sha256(data[: seal.start(1)])
+    hasher = hashlib.sha256(memoryview(data)[: seal.start(1)])
     hasher.update(memoryview(data)[seal.end(1) :])
     return hasher.hexdigest()[:32].encode()
 

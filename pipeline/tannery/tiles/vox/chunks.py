@@ -104,4 +104,4 @@ def _header(path: Path, data: memoryview, at: int) -> tuple[str, int, int]:
         kind, size, children = _HEADER.unpack_from(data, at)
         if (content_end := at + _HEADER.size + size) + children <= len(data):
             return kind.decode("latin-1"), content_end, content_end + children
-    raise TanneryError("the file is cut short", path, f"byte {at}", f"Copy it again. {SAVE_AGAIN}")
+    raise TanneryError("the file is cut short", path, f"byte {at}", "Copy it again, or take an earlier copy.")

@@ -70,7 +70,8 @@ def shown_objects(scene: VoxScene, layers: Collection[str] = (), hidden: bool = 
     if objects:
         return objects
     if passed_over:
-        raise TanneryError("every object is hidden", scene.path, fix="Show one in MagicaVoxel, and save.")
+        fix = "Show one in MagicaVoxel and save, or take hidden objects too."
+        raise TanneryError("every object is hidden", scene.path, fix=fix)
     if layers:
         raise TanneryError("there are no voxels on those layers", scene.path, fix="Choose another layer.")
     raise TanneryError("the file holds no voxels", scene.path, fix="Check that it is the right file.")
