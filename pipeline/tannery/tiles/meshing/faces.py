@@ -30,13 +30,13 @@ def quads_of(rectangles: Rectangles, solids: Array, shape: tuple[int, ...]) -> F
     firsts, down, right = rectangles.in_array(lattice)
     firsts += solids * (lattice[0] * lattice[1] * lattice[2])
     down, right = down * rectangles.sizes[0], right * rectangles.sizes[1]
-    spots = np.array([firsts, firsts + down, firsts + down + right, firsts + right]).T.reshape(-1)
-    used, vertices = np.unique(spots, return_inverse=True)
+    spots = np.array([firsts, firsts + down, firsts + down + right, firsts + right], np.int32).T.reshape(-1)
+    used = np.unique(spots)
     count = len(rectangles)
     return Faces(
-        np.array(np.unravel_index(used, (2, *lattice))[1:]).T,
+        np.array(np.unravel_index(used, (2, *lattice))[1:], np.int32).T,
         np.full(count, 4, np.int32),
-        vertices.astype(np.int32),
+        used.searchsorted(spots).astype(np.int32),
         np.arange(count, dtype=np.int32).repeat(4),
         np.tile(_QUAD, count),
     )
@@ -45,15 +45,16 @@ def quads_of(rectangles: Rectangles, solids: Array, shape: tuple[int, ...]) -> F
 def without_t_junctions(quads: Faces, rectangles: Rectangles, solids: Array) -> Faces:
     """A quad that has other vertices on its edges becomes triangles through them. No vertex is added."""
     corners = quads.corner_vertices.reshape(-1, 4)
-    vertex_solids = np.empty(len(quads.points), np.int64)
+    vertex_solids = np.empty(len(quads.points), np.int8)
     vertex_solids[corners] = solids[:, None]
     # Sorted along an axis, the vertices of an edge are all those from one of its ends to the other.
     x, y, z = quads.points.T
-    orders = np.array([np.lexsort((*keys, vertex_solids)) for keys in ((x, y, z), (y, z, x), (z, x, y))])
+    lines = (x, y, z), (y, z, x), (z, x, y)
+    orders = np.array([np.lexsort((*keys, vertex_solids)) for keys in lines], np.int32)
     ranks = np.empty_like(orders)
-    np.put_along_axis(ranks, orders, np.arange(orders.size).reshape(3, -1), axis=1)
+    np.put_along_axis(ranks, orders, np.arange(orders.size, dtype=np.int32).reshape(3, -1), axis=1)
     # Two ways from the top left to the bottom right: down and then right, and right and then down.
-    axes = AXES[rectangles.sides][:, [1, 2, 2, 1]]
+    axes = AXES[:, [1, 2, 2, 1]].astype(np.int8)[rectangles.sides]
     starts = ranks[axes, corners[:, [0, 1, 0, 3]]]
     spans = ranks[axes, corners[:, [1, 2, 3, 2]]] - starts
     totals = np.abs(spans).sum(axis=1)
@@ -73,7 +74,7 @@ def without_t_junctions(quads: Faces, rectangles: Rectangles, solids: Array) -> 
     return Faces(
         quads.points,
         np.repeat(np.array([4, 3], np.int32), [len(totals) - len(split), len(triangles) // 3]),
-        np.concatenate([quads.corner_vertices[whole], vertices.astype(np.int32)[triangles]]),
+        np.concatenate([quads.corner_vertices[whole], vertices[triangles]]),
         np.concatenate([quads.corner_rectangles[whole], owners.astype(np.int32)[triangles]]),
         np.concatenate([quads.shares[:, whole], shares[:, triangles]], axis=1),
     )
