@@ -102,13 +102,13 @@ def mesh_file(
     )
     outputs = Outputs(project, vox, output, overwrite)
     outputs.add_asset(output, asset)
+    triangles = _triangles(asset)
+    del asset  # Saving needs its memory for the old file.
     written = _save(outputs, scene)
     voxels = _voxel_count([joined(scene, list(shown.values()))] if merge else objects.values())
     overlapping = _voxel_count(shown.values()) - voxels
     unseen = len(shown_objects(scene, layers, hidden=True)) - len(shown)
-    return MeshReport(
-        output, len(objects), voxels, overlapping, unseen, _triangles(asset), scene.not_kept, written
-    )
+    return MeshReport(output, len(objects), voxels, overlapping, unseen, triangles, scene.not_kept, written)
 
 
 def slice_file(

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import io
 import re
 from collections import defaultdict
 from collections.abc import Collection
@@ -63,19 +64,21 @@ class Outputs:
         made = {paths.relative(file, self._folder): digest(data) for file, data in files.items()}
         record = {"version": _VERSION, "seal": _BLANK, "source": self._origin.label, "textures": made}
         root = replace(stored.pieces[0], host_data={**stored.pieces[0].host_data, _KEY: record})
-        data = _sealed(storing.encoded(path, replace(stored, pieces=(root, *stored.pieces[1:]))))
-        if (old := _content(path)) and old != data:
-            self._require_replaceable(path, old, source)
+        # Asked first, so that the old file and the new one are not in memory together.
+        refusal = self._refusal(path, _content(path), source)
+        data = _sealed(io.BytesIO(storing.encoded(path, replace(stored, pieces=(root, *stored.pieces[1:])))))
+        if refusal and file_digest(path) != digest(data):
+            raise refusal
         self._files |= {**files, path: data}
 
     def add_level(self, path: Path, text: str) -> None:
-        data = _sealed(f"# Sliced from {self._origin.label} ({_BLANK})\n{text}".encode())
+        data = _sealed(io.BytesIO(f"# Sliced from {self._origin.label} ({_BLANK})\n{text}".encode()))
         # Source control may have changed the ends of its lines.
         if (old := _content(path).replace(b"\r\n", b"\n")) == data:
             return
-        if old:
-            line = _LEVEL_SOURCE.search(old)
-            self._require_replaceable(path, old, line[1].decode(errors="replace") if line else "")
+        line = _LEVEL_SOURCE.search(old)
+        if refusal := self._refusal(path, old, line[1].decode(errors="replace") if line else ""):
+            raise refusal
         self._files[path] = data
 
     def save(self) -> list[Path]:
@@ -103,30 +106,32 @@ class Outputs:
                     users[link.target].add(asset)
         return users
 
-    def _require_replaceable(self, path: Path, old: bytes, source: str) -> None:
-        if self._overwrite:
-            return
+    def _refusal(self, path: Path, old: bytes, source: str) -> TanneryError | None:
+        if self._overwrite or not old:
+            return None
         if difference := self._origin.difference(source):
             cause = f"the file exists, and {difference}"
-            raise storing.FileTaken(cause, path, fix=_FIX, refusal="file_taken")
-        if not (seal := _SEAL.search(old)) or seal[1] != _digest_around(old, seal):
-            raise self._edited(path)
+            return storing.FileTaken(cause, path, fix=_FIX, refusal="file_taken")
+        seal = _SEAL.search(old)
+        return None if seal and seal[1] == _digest_around(old, seal.span(1)) else self._edited(path)
 
     def _edited(self, path: Path) -> TanneryError:
         cause = "the file was edited since it was made from a MagicaVoxel file"
         return TanneryError(cause, path, fix=_FIX, refusal="hand_work")
 
 
-def _digest_around(data: bytes, seal: re.Match[bytes]) -> bytes:
-    hasher = hashlib.sha256(memoryview(data)[: seal.start(1)])
-    hasher.update(memoryview(data)[seal.end(1) :])
+def _digest_around(data: bytes, digits: tuple[int, int]) -> bytes:
+    hasher = hashlib.sha256(memoryview(data)[: digits[0]])
+    hasher.update(memoryview(data)[digits[1] :])
     return hasher.hexdigest()[:32].encode()
 
 
-def _sealed(data: bytes) -> bytes:
-    seal = _SEAL.search(data)
-    assert seal
-    return data.replace(seal[0], b"seal:" + _digest_around(data, seal), 1)
+def _sealed(file: io.BytesIO) -> bytes:
+    """A stream, since one that alone holds its bytes changes them with no copy."""
+    digits = next(_SEAL.finditer(file.getvalue())).span(1)
+    file.seek(digits[0])
+    file.write(_digest_around(file.getvalue(), digits))
+    return file.getvalue()
 
 
 def _content(path: Path) -> bytes:
