@@ -24,13 +24,14 @@ from tannery.tiles.vox import read_vox
 from tannery.tiles.voxels import Voxels
 
 SIDE = 256
+TURN_SECONDS = 0.02
 Cells = list[list[list[int]]]
 
 
 def greedy(cells: Cells) -> list[tuple[int, ...]]:
     """The usual method, by shape alone: in each plane, grow each face sideways and then upwards."""
     size = len(cells), len(cells[0]), len(cells[0][0])
-    quads = []
+    quads: list[tuple[int, ...]] = []
     for axis in range(3):
         u, v = (axis + 1) % 3, (axis + 2) % 3
         width, height = size[u], size[v]
@@ -61,17 +62,19 @@ def greedy(cells: Cells) -> list[tuple[int, ...]]:
 
 
 def best_milliseconds(*jobs: Sequence[Callable[[], object]]) -> list[float]:
-    """Each job is several calls. They take turns."""
+    """Each job is several calls. They take turns, and a short one is repeated to fill its turn."""
     times = np.zeros((15, len(jobs)))
     for turn, index in np.ndindex(times.shape):
-        start = time.process_time()
-        for call in jobs[index]:
-            call()
-        times[turn, index] = (time.process_time() - start) * 1000
+        start, rounds = time.process_time(), 0
+        while (spent := time.process_time() - start) < TURN_SECONDS:
+            for call in jobs[index]:
+                call()
+            rounds += 1
+        times[turn, index] = spent / rounds * 1000
     return [float(best) for best in times.min(axis=0)]
 
 
-def compare(name: str, models: list[Voxels]) -> None:
+def compare(name: str, models: Sequence[Voxels]) -> None:
     lists, solids = [model.cells.tolist() for model in models], [model.cells > 0 for model in models]
     plain = [quad for cells in lists for quad in greedy(cells)]
     peer, cut, whole, tight = best_milliseconds(
@@ -99,6 +102,7 @@ def cubes(side: int) -> Iterator[tuple[str, Array]]:
     yield "smooth noise", colors * (ndimage.gaussian_filter(random.normal(size=colors.shape), 8) > 0)
     yield "broken pillars", colors * ((x + z) % 2 == 0) * (random.random(colors.shape) < 0.9935)
     yield "white noise, 1%", colors * (random.random(colors.shape) < 0.0098)
+    yield "solid with 1% of holes", colors * (random.random(colors.shape) > 0.0101)
     yield "white noise, 50%", colors * (random.random(colors.shape) < 0.5)
     yield "checkerboard", colors * ((x + y + z) % 2 == 0)
 
@@ -138,9 +142,12 @@ def whole_command(source: Path, *flags: str) -> str:
 
 def main(folder: Path) -> None:
     print("| Model | Faces | Greedy | Tannery | Greedy, ms | Rectangles, ms | Piece, ms | Watertight, ms |")
+    every = []
     for path in sorted(folder.glob("*.vox")):
         scene = read_vox(path)
-        compare(path.stem, [Voxels(model.cells, scene.palette) for model in scene.models])
+        compare(path.stem, models := [Voxels(model.cells, scene.palette) for model in scene.models])
+        every += models
+    compare("All of these files", every)
     for name, cells in cubes(16):
         if name in ("terrain", "white noise, 50%"):
             compare(f"16-cube of {name}", [Voxels(cells, scene.palette)])
