@@ -19,6 +19,9 @@ from tannery.model import Asset, Piece
 from tannery.project.cache import CACHE_VARIABLE
 from tannery.project.project import create_project
 from tannery.tiles import importing
+from tannery.tiles.art import is_repainted
+from tannery.tiles.draft import Draft
+from tannery.tiles.kit import read_art
 from tannery.tiles.level.model import ArtObject, Decal, Level, Placed, Start, Trile, Volume
 from tile_kits import trile_art, write_art, write_level, write_picture
 
@@ -277,3 +280,14 @@ def test_work_on_a_decal_outlasts_its_picture_and_a_copy_outlasts_the_decal(benc
     show(bench, replace(furnished, decals=()))
     assert bpy.data.objects["mine"].data.vertices[0].co.z == 7
     assert bench.host.read_materials(bench.node("mine"))[0].values["Metallic"] == 1
+
+
+def test_a_trile_restored_into_the_scene_has_the_texture_of_its_time(bench, level):
+    draft, path = Draft.open(write_level(bench.project.root / "Yard.level.toml", level)), bench.path("step")
+    draft.edit("Paint", kit={path: trile_art(~STEP, color=3, name="step", cell_size=2.0)})
+    draft.save(bench.project)
+    tannery.restore(path)
+    bench.host.select([bench.node("step")])
+    assert path in tannery.export_selected()
+    art = read_art(path)
+    assert np.array_equal(art.voxels.cells, STEP) and not is_repainted(art.asset.pieces[0])

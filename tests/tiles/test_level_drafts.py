@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
+from tannery.assets.storing import encoded
 from tannery.errors import TanneryError
 from tannery.project import history
 from tannery.project.project import project_for
@@ -140,6 +141,14 @@ def test_a_texture_that_another_trile_uses_stays(draft, project, asset):
     twin.write_bytes(asset.read_bytes())
     level = replace(draft.level, kit={**draft.level.kit, "twin": Trile(twin)})
     draft.edit("Add", level, {**draft.kit, twin: read_art(twin)})
+    sculpt(draft, 2)
+    draft.save(project)
+    assert (color_in(asset), color_in(twin)) == (2, 1)
+
+
+def test_a_copy_in_another_folder_keeps_its_texture(draft, project, asset):
+    (twin := asset.parent / "other" / "twin.gamex.glb").parent.mkdir()
+    twin.write_bytes(encoded(twin, read_art(asset).asset))
     sculpt(draft, 2)
     draft.save(project)
     assert (color_in(asset), color_in(twin)) == (2, 1)

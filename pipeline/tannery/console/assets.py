@@ -76,7 +76,9 @@ def saved_versions(path: PathLike) -> list[SavedVersion]:
 
 def restore(version: SavedVersion | PathLike) -> None:
     """Brings a saved version, or an asset's newest, into the scene. The next export writes it."""
+    from tannery.tiles.restoring import with_own_textures
+
     if not isinstance(version, SavedVersion):
         asset = resolve_path(version)
         version = history.choose_version(project_for(asset), asset, 1)
-    Importer(current_scene()).restore(version)
+    Importer(current_scene()).restore(with_own_textures(project_for(version.original), version))

@@ -12,7 +12,7 @@ import numpy as np
 from tannery import gamex
 from tannery.errors import TanneryError
 from tannery.geometry.transforms import is_identity, transform_points
-from tannery.model import Array, Asset, Piece
+from tannery.model import Array, Asset, Image, Material, Piece
 from tannery.project.notifications import notify
 from tannery.project.tracking import Track, untracked
 from tannery.tiles.art import piece_of, voxels_of
@@ -106,3 +106,14 @@ def read_art_or_stand_in(path: Path, cell_size: float) -> Art:
 def image_files(asset: Asset) -> list[Path]:
     files = (texture.image.path for material in asset.materials() for texture in material.textures.values())
     return [file for file in dict.fromkeys(files) if file]
+
+
+def with_images(asset: Asset, images: Mapping[Image, Image]) -> Asset:
+    def changed(material: Material) -> Material:
+        textures = {
+            name: replace(texture, image=images.get(texture.image, texture.image))
+            for name, texture in material.textures.items()
+        }
+        return replace(material, textures=textures)
+
+    return asset.with_materials(changed) if images else asset

@@ -10,7 +10,6 @@ import contextlib
 import hashlib
 import io
 import re
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
@@ -26,10 +25,9 @@ from tannery.gamex.spec import source_of
 from tannery.model import Asset
 from tannery.project import history, paths
 from tannery.project.files import digest, file_digest, read_bytes
-from tannery.project.project import Project, project_folder
-from tannery.references.asset_links import asset_links
-from tannery.references.links import Relocation
+from tannery.project.project import Project
 from tannery.tiles.origin import Origin
+from tannery.tiles.texture_users import texture_users
 
 _KEY = "vox"
 _VERSION = 1
@@ -58,7 +56,6 @@ class Outputs:
         own = textures.keys() - painted
         stored, files = self._with_texture_files(asset, own)
         changing = {file for file in own & files.keys() if textures[file] != digest(files[file])}
-        # A copy of the asset has its own mesh, which fits only the picture as it is.
         if shared := {file for file in changing if self._users[file] - {path}}:
             stored, files = self._with_texture_files(asset, own - shared)
         made = {paths.relative(file, self._folder): digest(data) for file, data in files.items()}
@@ -94,17 +91,7 @@ class Outputs:
 
     @cached_property
     def _users(self) -> dict[Path, set[Path]]:
-        """The assets that link to each file. A loose folder may be a home folder, so it is not searched."""
-        if project_folder(self._folder):
-            assets = storing.assets_in(self._project.root)
-        else:
-            assets = [file for file in self._folder.iterdir() if gamex.is_gamex_name(file)]
-        users, relocation = defaultdict(set), Relocation(self._project)
-        for asset in assets:
-            with contextlib.suppress(TanneryError):
-                for link in asset_links(asset, relocation).links:
-                    users[link.target].add(asset)
-        return users
+        return texture_users(self._project, self._folder)
 
     def _refusal(self, path: Path, old: bytes, source: str) -> TanneryError | None:
         if self._overwrite or not old:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from tannery import gamex
@@ -14,16 +12,15 @@ from tannery.assets.storing import FileTaken, store_recovery
 from tannery.assets.textures import TexturePlan
 from tannery.dcc_helpers.headless import convert_image
 from tannery.errors import TanneryError
-from tannery.gamex.links import linking_objects, plain_path, read_tree
-from tannery.model import Asset, Image, Material
+from tannery.model import Asset, Image
 from tannery.project import history
 from tannery.project.files import digest, file_digest
 from tannery.project.level_files import MAX_BYTES
-from tannery.project.paths import fold
 from tannery.project.project import Project
 from tannery.tiles.art import is_repainted
-from tannery.tiles.kit import Kit, image_files
+from tannery.tiles.kit import Kit, image_files, with_images
 from tannery.tiles.level.reading import parse_level
+from tannery.tiles.texture_users import texture_users
 
 
 def require_ours(path: Path, expected: str | None, data: bytes) -> None:
@@ -53,12 +50,9 @@ def require_readable(data: bytes, path: Path) -> None:
 def asset_files(project: Project, kit: Kit, unsaved: Collection[Path]) -> dict[Path, bytes]:
     """What those assets' files have to hold, textures first."""
     others = {file for path, art in kit.items() if path not in unsaved for file in image_files(art.asset)}
-    users = {folder: _link_counts(folder) for folder in {path.parent for path in unsaved}}
-    homes = {
-        path: home
-        for path in unsaved
-        if (home := _made_texture(path)) and home not in others and users[path.parent][fold(home.name)] < 2
-    }
+    made_before = {path: home for path in unsaved if (home := _made_texture(path)) and home not in others}
+    users = {folder: texture_users(project, folder) for folder in {path.parent for path in made_before}}
+    homes = {path: home for path, home in made_before.items() if users[path.parent][home] <= {path}}
     seen = {home: [file_digest(home) or ""] for home in homes.values()}
     plans = {path.parent: TexturePlan(project, path.parent, convert_image, seen) for path in unsaved}
     assets = {}
@@ -66,7 +60,7 @@ def asset_files(project: Project, kit: Kit, unsaved: Collection[Path]) -> dict[P
         asset = kit[path].asset
         made = [image for image in _images(asset) if not image.path]
         if (home := homes.get(path)) and len(made) == 1:
-            asset = _with_images(asset, {made[0]: Image(home.name, home, made[0].data)})
+            asset = with_images(asset, {made[0]: Image(home.name, home, made[0].data)})
         assets[path] = gamex.encode(plans[path.parent].apply(asset), path.parent, embed_files=False)
     return {file: data for plan in plans.values() for file, data in plan.files.items()} | assets
 
@@ -74,7 +68,7 @@ def asset_files(project: Project, kit: Kit, unsaved: Collection[Path]) -> dict[P
 def holding_pixels(asset: Asset, files: Collection[Path]) -> Asset:
     """The asset with those of its images in memory whose files are about to be replaced."""
     lost = [image for image in _images(asset) if image.path in files and image.exists]
-    return _with_images(asset, {image: Image(image.name, None, image_bytes(image)) for image in lost})
+    return with_images(asset, {image: Image(image.name, None, image_bytes(image)) for image in lost})
 
 
 def with_recovery(
@@ -110,26 +104,5 @@ def _made_texture(path: Path) -> Path | None:
     return files[0] if is_own else None
 
 
-def _link_counts(folder: Path) -> Counter[str]:
-    """How many assets there link to each file name. A copy made in a file manager shares its texture."""
-    counts: Counter[str] = Counter()
-    for file in filter(gamex.is_gamex_name, folder.glob("*")):
-        with contextlib.suppress(TanneryError, AttributeError, LookupError, TypeError, ValueError):
-            links = linking_objects(read_tree(file))
-            counts.update({fold(Path(plain_path(item["uri"])).name) for _, item in links})
-    return counts
-
-
 def _images(asset: Asset) -> set[Image]:
     return {texture.image for material in asset.materials() for texture in material.textures.values()}
-
-
-def _with_images(asset: Asset, images: Mapping[Image, Image]) -> Asset:
-    def changed(material: Material) -> Material:
-        textures = {
-            name: replace(texture, image=images.get(texture.image, texture.image))
-            for name, texture in material.textures.items()
-        }
-        return replace(material, textures=textures)
-
-    return asset.with_materials(changed) if images else asset
