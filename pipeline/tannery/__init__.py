@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         saved_versions,
         validate_selected,
     )
+    from tannery.console.audits import audit
     from tannery.console.characters import load_dna
     from tannery.console.items import make_items, move_file, where_used
     from tannery.console.linking import serve_link
@@ -43,6 +44,7 @@ _CONSOLE_MODULES = (
     "source_control",
     "characters",
     "proofs",
+    "audits",
     "lists",
     "variety",
     "items",
@@ -58,6 +60,7 @@ __all__ = [
     "animate",
     "apply_motion",
     "assign_shader",
+    "audit",
     "breed_dnas",
     "export_selected",
     "file_status",

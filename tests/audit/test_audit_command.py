@@ -10,6 +10,7 @@ import pytest
 from lxml import html
 from PIL import Image as Pillow
 
+import tannery
 from audited_files import bulging, clip, listed, tube
 from tannery.character.audit import measuring, running
 from tannery.character.audit.report import report_html
@@ -107,3 +108,13 @@ def test_progress_can_cancel_every_stage(tailor, stage):
 
     with pytest.raises(InterruptedError):
         tailor.audit("Vest", "Shirt", track=track)
+
+
+def test_the_console_gives_the_commands_findings_and_a_report_only_if_asked(tailor, cli):
+    dna, page = tailor.dna("Vest", "Shirt", name="Tom"), tailor.root / "Tom.html"
+    take = tailor.write(clip("head", "rotation", [(0.5, 0, 0)]))
+    assert not tannery.audit(dna)["passed"] and not list(tailor.root.rglob("*.html"))
+    found = tannery.audit(dna, clips=take, report=page)
+    printed = json.loads(cli("audit", dna, "--clip", take, "--json", code=1).stdout)
+    assert json.loads(json.dumps(found["findings"])) == printed["findings"]
+    assert "Audit of Tom" in page.read_text("utf-8")

@@ -20,9 +20,6 @@ from tannery.ui.command_table import COMMANDS
 CHECKOUT = Path(__file__).parents[2]
 PACKAGES = ("", ".animation", ".automator", ".lods", ".tiles.scripts", ".wolfskin")
 SINGLE_CALLS = (
-    "character.audit.poses.read_clips",
-    "character.audit.report.write_report",
-    "character.audit.running.audit",
     "dcc_helpers.current_host",
     "ui.registry.run",
 )
