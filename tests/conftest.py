@@ -100,6 +100,10 @@ def pytest_ignore_collect(collection_path, config):
     return None
 
 
+# These go first, so that no worker is left alone with one at the end.
+LONGEST = ("tests/install/", "tests/demo/", "tests/test_three_hosts.py")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Before `-m` chooses. A test that reaches Blender in another way carries the marker itself."""
@@ -108,3 +112,4 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.blender)
         if "data" in item.fixturenames:
             item.add_marker(pytest.mark.real_data)
+    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))

@@ -18,8 +18,10 @@ from tannery_install.toolbox import Toolbox
 from tannery_install.validator import install_validator
 
 LINTERS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
+# In the order that tests/conftest.py gives them.
+_FILE_BY_FILE = ("--dist", "loadfile", "--no-loadscope-reorder")
 # Each worker may hold a Blender, so more of them cost more memory than they save time.
-PYTEST = ("-m", "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile", "-ra")
+PYTEST = ("-m", "pytest", "-n", "auto", "--maxprocesses", "4", "-ra", *_FILE_BY_FILE)
 # These are slow, and gain little from another Python or Blender.
 ONCE_IS_ENOUGH = (
     *("-m", "not real_data"),

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import queue
 import signal
 import subprocess
@@ -40,11 +39,10 @@ class Lines:
 
 
 class Running:
-    def __init__(self, arguments, folder, environment):
+    def __init__(self, arguments, folder):
         self.process = subprocess.Popen(
             [sys.executable, *map(str, arguments)],
             cwd=folder,
-            env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -76,21 +74,12 @@ class Running:
             self.process.stdin.close()
 
 
-@pytest.fixture(scope="module")
-def environment(tmp_path_factory):
-    """Where Python keeps no bytecode, compiling would be most of each peer's work. So they share a cache."""
-    if not sys.dont_write_bytecode:
-        return None
-    cache = tmp_path_factory.mktemp("bytecode")
-    return os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(cache)}
-
-
 @pytest.fixture
-def start(tmp_path, environment):
+def start(tmp_path):
     with contextlib.ExitStack() as stack:
 
         def run(*arguments, folder=tmp_path):
-            stack.callback((running := Running(arguments, folder, environment)).kill)
+            stack.callback((running := Running(arguments, folder)).kill)
             return running
 
         yield run

@@ -13,13 +13,11 @@ import threading
 
 import pytest
 from qtpy.QtCore import QCoreApplication
-from qtpy.QtWidgets import QDialog
 
-from qt_tools import Answers, settle
-from tannery.project import notifications
+from qt_tools import answering, settle
 from tannery.project.project import Project, create_project
 from tannery.stage.window import StageWindow
-from tannery.ui import application, guarding, preferences, tasks
+from tannery.ui import tasks
 from tannery.wolfskin import Library
 from tube_person import Person
 
@@ -109,18 +107,7 @@ class Rooms:
 @pytest.fixture(autouse=True)
 def answers(qtbot, monkeypatch, tmp_path):
     """What modal dialogs are told. An error that is not the user's fails the test."""
-    queued, bugs = Answers(), []
-    monkeypatch.setenv(preferences.VARIABLE, str(tmp_path / "preferences.json"))
-    monkeypatch.setattr("tannery.console.session._library", None)
-    monkeypatch.setattr(QDialog, "exec_", queued.wrap(), raising=False)
-    monkeypatch.setattr(guarding, "report_bug", bugs.append)
-    application.start()
-    monkeypatch.setattr(notifications, "displays", [])
-    yield queued
-    settle(qtbot)
-    if bugs:
-        raise bugs[0]
-    assert not queued.waiting, "a dialog that was expected never showed"
+    yield from answering(qtbot, monkeypatch, tmp_path)
 
 
 @pytest.fixture(scope="session")
