@@ -23,14 +23,13 @@ _FILE_BY_FILE = ("--dist", "loadfile", "--no-loadscope-reorder")
 # Each worker may hold a Blender, so more of them cost more memory than they save time.
 PYTEST = ("-m", "pytest", "-n", "auto", "--maxprocesses", "4", "-ra", *_FILE_BY_FILE)
 # These are slow, and gain little from another Python or Blender.
-ONCE_IS_ENOUGH = (
-    *("-m", "not real_data"),
-    *(
-        f"--ignore=tests/{name}"
-        for name in ("automator", "demo", "install", "project", "source_control", "wolfskin")
-    ),
-    *(f"--ignore=tests/{host}/test_conformance.py" for host in ("max", "maya")),
+_RUN_ONCE = (
+    *("animation/edits", "automator", "demo", "install", "link", "max", "maya"),
+    *("project", "references", "rooms", "source_control", "wolfskin"),
 )
+ONCE_IS_ENOUGH = ("-m", "not real_data and not once", *(f"--ignore=tests/{name}" for name in _RUN_ONCE))
+# A room's windows run in no host, and so never on PySide2.
+WITHOUT_BLENDER = ("-m", "not blender", "--ignore=tests/stage/room")
 # Maya's and Max's in 2024. The test extra holds it to numpy 1.26.
 OLDEST_PYTHON = "3.10"
 PYTEST_SELECTED_NOTHING = 5
@@ -87,7 +86,7 @@ def run_checks(checkout: Path, toolbox: Toolbox, pytest_arguments: Sequence[str]
     oldest = Environment(checkout, ".venv-oldest", OLDEST_PYTHON, toolbox)
     stage = f"pytest on Python {OLDEST_PYTHON}, no bpy"
     if _set_up(summary, oldest, ["test", "stage"]):
-        pytest(stage, oldest, "-m", "not blender")
+        pytest(stage, oldest, *WITHOUT_BLENDER)
     else:
         summary.leave_out(stage, "set-up failed")
 

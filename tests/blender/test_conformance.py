@@ -12,6 +12,7 @@ from tannery.dcc_helpers import current_host
 pytestmark = pytest.mark.blender
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("name", CASES)
 def test_case(name, bpy, tmp_path):
     run_case(current_host(), name, tmp_path / "case")

@@ -27,6 +27,7 @@ os._exit(0)
 """
 
 
+@pytest.mark.once
 def test_an_export_that_is_killed_at_any_write_loses_nothing(bpy, root, cli):
     cube(bpy, "Crate")
     [path] = tannery.export_selected()

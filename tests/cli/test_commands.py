@@ -243,6 +243,7 @@ def test_restore_reports_in_json(cli, dna, root):
     assert (root / "Hero.glb").read_bytes() == b"theirs"
 
 
+@pytest.mark.once
 @pytest.mark.blender
 def test_an_fbx_may_have_letters_that_the_code_page_lacks(cli, dna, root, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")

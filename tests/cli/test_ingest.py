@@ -135,6 +135,7 @@ def test_unrelated_rigs_of_one_name_stay_apart(bpy, cli, root, tmp_path):
     assert assets(root) == ["Armature", "Giant_Armature", "Sleeve", "Tall"]
 
 
+@pytest.mark.once
 def test_bad_scenes_are_named_and_stop_no_other(bpy, cli, root, tmp_path):
     cube(bpy, "Crate")
     good = save(bpy, tmp_path / "good.blend")

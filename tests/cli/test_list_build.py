@@ -81,6 +81,7 @@ def build(studio, cli):
     return run
 
 
+@pytest.mark.once
 def test_only_what_changed_is_built_again(studio, build, cli, monkeypatch):
     root, everyone = studio.root, ["Ann", "Bob", "Cy"]
     assert build("--workers", 2)["built"] == everyone
@@ -141,6 +142,7 @@ def test_a_failing_dna_fails_alone_and_hand_work_stays(studio, build, cli):
     assert "tannery generate" in cli("build", "Crowd.generator.wsk", "-o", "out", code=2).stderr
 
 
+@pytest.mark.once
 @pytest.mark.blender
 def test_the_sheet_renders_only_changed_characters(studio, build, cli, monkeypatch):
     monkeypatch.setattr(list_sheet, "PORTRAIT_SIZE", (48, 64))

@@ -68,6 +68,7 @@ def places(value):
             yield from places(item)
 
 
+@pytest.mark.once
 @settings(max_examples=600)
 @given(
     st.integers(0, 2**32 - 1),

@@ -86,7 +86,7 @@ def test_every_stage_runs_after_a_failure(record, tmp_path, capsys):
     assert {command[-2:] for command in record.ran[-3:]} == {("-k", "a or b")}
     assert {command[0]: command[2 + len(checks.PYTEST) : -2] for command in record.ran[-3:]} == {
         ".venv": ("-m", "blender"),
-        ".venv-oldest": ("-m", "not blender"),
+        ".venv-oldest": checks.WITHOUT_BLENDER,
         ".venv-bpy5": checks.ONCE_IS_ENOUGH,
     }
     summary = capsys.readouterr().out.partition("Summary")[2]

@@ -52,6 +52,7 @@ def assert_keeps_everything(source, mesh, slack):
     assert np.abs(mesh.shapes["Puffed"].deltas - np.stack([x * y, 0 * y, z * y], axis=1)).max() <= slack
 
 
+@pytest.mark.once
 @settings(max_examples=25)
 @given(st.integers(12, 40), st.integers(8, 40), st.floats(0.1, 0.9))
 def test_seams_borders_weights_and_shapes_are_kept(with_lods, around, along, ratio):

@@ -206,6 +206,7 @@ def test_without_the_extra_it_says_what_to_install(cli, monkeypatch, heard):
     assert "'stage' extra" in heard[0].text
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("has_driver", [True, False])
 def test_a_snapshot_needs_no_qt_and_says_what_driver_to_install(person, tmp_path, has_driver):
     code = "import sys; sys.modules['qtpy'] = None; from tannery.cli import main; main()"

@@ -69,7 +69,7 @@ def _with_joint(skeleton: Skeleton, name: str, parent: str | None, matrix: Array
     return replace(
         skeleton,
         joints=(*skeleton.joints, name),
-        parents=np.append(skeleton.parents, skeleton.joints.index(parent) if parent else -1).astype(np.int32),
+        parents=np.array([*skeleton.parents, skeleton.joints.index(parent) if parent else -1], np.int32),
         translations=np.vstack([skeleton.translations, translation]),
         rotations=np.vstack([skeleton.rotations, rotation]),
         scales=np.vstack([skeleton.scales, scale]),
