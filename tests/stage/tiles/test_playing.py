@@ -182,3 +182,14 @@ def test_a_reload_starts_again_and_closing_stops(desk):
     assert hands.game.is_grounded and not hands.game.is_groundless
     desk.levels.close()
     assert not hands.game and hands.view.only is None
+
+
+def test_outside_play_a_character_stands_at_the_start_until_the_level_closes(desk, dna):
+    desk.open(level_of("#", start=Start((3, 1, -2))), small_kit())
+    desk.open_file(dna)
+    [actor] = desk.window.world.actors
+    at_start = actor.position
+    [twin] = desk.window.world.open(dna)
+    assert 0 < twin.position[0] - at_start[0] < 3 and twin.position[1:].tolist() == at_start[1:].tolist()
+    desk.levels.close()
+    assert (at_start - actor.position).tolist() == pytest.approx([3, 1, -2]) and abs(actor.position[1]) < 0.1

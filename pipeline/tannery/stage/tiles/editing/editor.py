@@ -15,6 +15,7 @@ from tannery.stage.tiles.editing.objects import ObjectsMode
 from tannery.stage.tiles.editing.panel import Panel
 from tannery.stage.tiles.editing.placing import PlaceMode
 from tannery.stage.tiles.editing.turning import Turning
+from tannery.stage.tiles.editing.visitors import Visitors
 from tannery.stage.tiles.editing.watching import Watching
 from tannery.stage.tiles.playing import PlayMode
 from tannery.stage.tiles.scenery import Scenery, look
@@ -43,6 +44,7 @@ class Editor:
         self._watching: Watching | None = None
         self._start_hour = 0.0
         self.files, self.turning = Files(self), Turning(window)
+        self._visitors = Visitors(window)
         self.commands = Commands(self)
         self.panel = Panel(self)
         window.add_panel(self.panel)
@@ -62,6 +64,7 @@ class Editor:
             self.shape.leave()
         window.view.scenery, self._start_hour = scenery, draft.level.start.hour
         look(window.view.camera, draft.level.start.view)
+        self._visitors.follow(draft.level)
         self.bench = bench = Bench(window, draft, scenery)
         self._watching = Watching(bench, since or time.time())
         self.modes = {kind.title: kind(bench) for kind in _MODES}
@@ -127,8 +130,10 @@ class Editor:
         self.panel.show_modes([])
         self.bench = self._watching = self.window.view.scenery = None
         self.modes = {}
+        self._visitors.follow(None)
 
     def _follow_draft(self) -> None:
+        self._visitors.follow(self.bench.draft.level if self.bench else None)
         if self.bench and (hour := self.bench.draft.level.start.hour) != self._start_hour:
             self.bench.scenery.hour = self._start_hour = hour
         self.show_state()
