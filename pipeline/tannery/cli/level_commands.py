@@ -13,6 +13,7 @@ from tannery.cli.tile_commands import tiles
 from tannery.project.project import project_for
 
 
+@tiles.command("export")
 @click.argument("level", type=typed_path)
 @click.option("-o", "--output", required=True, type=typed_path, metavar="OUT.glb", help="The file to write.")
 @click.option("--plain", is_flag=True, help="A node for each trile, for engines without GPU instancing.")
@@ -28,6 +29,3 @@ def _export(level: Path, output: Path, as_json: bool, **options: Any) -> None:
         print_json(asdict(report))
     else:
         click.echo(f"{shown(output)}: {report}")
-
-
-tiles.command("export")(_export)

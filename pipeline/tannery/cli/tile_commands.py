@@ -25,6 +25,7 @@ def tiles() -> None:
     """Voxel props, triles and levels."""
 
 
+@tiles.command("mesh")
 @click.argument("vox", type=typed_path)
 @click.option("-o", "--output", required=True, type=typed_path, metavar="OUT.gamex.glb", help="The asset.")
 @click.option("--voxel-size", type=_METRES, default=0.1, metavar="METRES", show_default=True)
@@ -52,6 +53,7 @@ def _mesh(vox: Path, output: Path, as_json: bool, **options: Any) -> None:
         click.echo(f"{shown(output)}: {report}" + ("" if report.written else " (already up to date)"))
 
 
+@tiles.command("slice")
 @click.argument("vox", type=typed_path)
 @click.option("--to", "folder", required=True, type=typed_path, metavar="DIR", help="Where the files go.")
 @click.option("--side", type=click.IntRange(1, 64), default=16, metavar="TRIXELS", show_default=True)
@@ -71,8 +73,3 @@ def _slice(vox: Path, folder: Path, as_json: bool, **options: Any) -> None:
         print_json(asdict(report))
     else:
         click.echo(f"{shown(report.level)}: {report}" + ("" if report.written else " (already up to date)"))
-
-
-# Added here, as a decorated function would also become a command of `tannery` itself.
-tiles.command("mesh")(_mesh)
-tiles.command("slice")(_slice)

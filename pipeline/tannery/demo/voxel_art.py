@@ -46,8 +46,8 @@ def decals() -> dict[str, Array]:
     return {"Banner": _PALETTE[_banner()], "Ivy": _PALETTE[_ivy()]}
 
 
-def _speckled(color: int, shape: tuple[int, ...] = _X.shape, grain: int = 2) -> Array:
-    x, y, z = np.indices(shape) // grain
+def _speckled(color: int, shape: tuple[int, ...] = _X.shape) -> Array:
+    x, y, z = np.indices(shape) // 2
     # A hash, so that every numpy makes the same files.
     noise = (x * 73856093 ^ y * 19349663 ^ z * 83492791 ^ color) % 1009 % 9
     return np.select([noise == 0, noise == 1], [color + 2, color], color + 1)

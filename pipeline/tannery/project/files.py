@@ -77,6 +77,15 @@ def file_digest(path: Path) -> str | None:
     return hasher.hexdigest()
 
 
+def file_stamp(path: Path) -> tuple[int, int] | None:
+    """Its time and size."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
 def require_writable(path: Path) -> None:
     """Source control marks others' files read-only, and a rename would ignore that mark."""
     with contextlib.suppress(OSError):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tannery.errors import TanneryError
 from tannery.project import history
-from tannery.project.files import digest, file_digest
+from tannery.project.files import digest, file_digest, file_stamp
 from tannery.project.notifications import notify
 from tannery.project.project import Project
 from tannery.project.tracking import Track, untracked
@@ -165,7 +165,7 @@ class Draft:
 
     def _has_changed(self, path: Path) -> bool:
         """Since this was last asked. A file that is gone has not: it may be on its way back."""
-        known, stamp = self._on_disk[path], _stamp(path)
+        known, stamp = self._on_disk[path], file_stamp(path)
         images = _stamps(known.images)
         has_changed = images != known.images or (stamp != known.stamp and file_digest(path) != known.digest)
         known.stamp, known.images = stamp, images
@@ -175,7 +175,7 @@ class Draft:
         level, kit, unsaved = self.level, self.kit, self.unsaved_assets
         known = self._on_disk[path].digest if path == self.path else None
         # A level that is not edited keeps the layout that its author gave it.
-        is_due = self._is_level_modified or not known or not _stamp(path)
+        is_due = self._is_level_modified or not known or not file_stamp(path)
         levels = {path: level_text(level, path, self._remarks).encode()} if is_due else {}
         try:
             for data in levels.values():
@@ -216,7 +216,7 @@ class Draft:
         known = self._on_disk.get(asset, _OnDisk(None, {}))
         saving.require_ours(asset, known.digest, data)
         for image, stamp in known.images.items():
-            if _stamp(image) not in (None, stamp):
+            if file_stamp(image) not in (None, stamp):
                 raise saving.changed_on_disk(image)
 
     def _rewrite_steps(self, change: Callable[[Path, Art], Art]) -> None:
@@ -228,12 +228,4 @@ class Draft:
 
 
 def _stamps(paths: Iterable[Path]) -> dict[Path, _Stamp]:
-    return {path: _stamp(path) for path in paths}
-
-
-def _stamp(path: Path) -> _Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+    return {path: file_stamp(path) for path in paths}

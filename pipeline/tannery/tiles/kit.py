@@ -86,10 +86,8 @@ def read_art(path: Path) -> Art:
     return Art(file.asset, file.digest)
 
 
-def read_kit(level: Level, known: Kit | None = None, track: Track = untracked) -> Kit:
-    """Every asset of the level. Those that are `known` are not read again."""
-    known = known or {}
-    return {path: known.get(path) or read_art(path) for path in track(level.assets, "Reading triles")}
+def read_kit(level: Level, track: Track = untracked) -> Kit:
+    return {path: read_art(path) for path in track(level.assets, "Reading triles")}
 
 
 def read_art_or_stand_in(path: Path, cell_size: float) -> Art:

@@ -13,8 +13,8 @@ from tannery.stage.tool import Pointer
 from tannery.tiles import editing
 from tannery.tiles.editing import T, cell_of
 from tannery.tiles.level.model import Cell, Decal
+from tannery.tiles.level.placing import WHOLE_CELL
 
-CELL = np.array([[-0.5, 0, -0.5], [0.5, 1, 0.5]])  # a cell's box about its place
 _FARTHEST = 400  # cells from the camera's target: near the horizon, a pixel is miles
 _LEVEL_GAZE = 4.0  # degrees, under which a floor is seen edge-on
 
@@ -98,7 +98,7 @@ def on_layer(bench: Bench, at: Pointer, layers: Cell) -> Aim | None:
     camera = bench.window.view.camera
     axis = plane_axis(camera)
     is_behind = axis != 1 and camera.axes[2, axis] < 0
-    point = Ray.through(bench, at).on_plane(axis, layers[axis] + CELL[int(is_behind), axis])
+    point = Ray.through(bench, at).on_plane(axis, layers[axis] + WHOLE_CELL[int(is_behind), axis])
     return None if point is None else Aim(point, np.eye(3)[axis] * (-1 if is_behind else 1))
 
 

@@ -8,12 +8,12 @@ from qtpy.QtGui import QImage
 from tannery.geometry.raster import rasterise
 from tannery.model import Array
 from tannery.stage.scene.camera import Camera
-from tannery.stage.tiles.editing.aiming import CELL
 from tannery.stage.tiles.editing.pictures import image_of
 from tannery.stage.tiles.editing.sketching import FACES, clearances, corners_of
 from tannery.tiles.kit import Kit
 from tannery.tiles.level.colliding import Colliders
 from tannery.tiles.level.model import COLLISIONS, Collision, Level
+from tannery.tiles.level.placing import WHOLE_CELL
 from tannery.tiles.voxels import SIDES
 
 LABELS: dict[Collision, tuple[str, str]] = {
@@ -62,7 +62,7 @@ def _faces(level: Level, kit: Kit, camera: Camera) -> tuple[Array, Array, Array]
     colliders, size = Colliders.of(level, kit), level.cell_size
     rows = np.flatnonzero(colliders.collisions != "immaterial")
     cells, bounds, counts = colliders.cells[rows], colliders.bounds[rows], colliders.box_counts[rows]
-    is_whole = (counts == 1) & np.isclose(bounds - cells[:, None], CELL, atol=1e-4).all((1, 2))
+    is_whole = (counts == 1) & np.isclose(bounds - cells[:, None], WHOLE_CELL, atol=1e-4).all((1, 2))
     span = np.ptp(cells, axis=0) + 3 if len(cells) else np.ones(3, int)
     strides = np.array([span[1] * span[2], span[2], 1])
     keys = cells @ strides

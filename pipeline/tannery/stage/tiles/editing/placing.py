@@ -12,13 +12,14 @@ from qtpy.QtGui import QColor, QKeyEvent, QPainter
 from tannery.project.notifications import notify
 from tannery.stage.tiles.bench import Bench, Mode
 from tannery.stage.tiles.editing import aiming
-from tannery.stage.tiles.editing.aiming import CELL, Aim, Ray
+from tannery.stage.tiles.editing.aiming import Aim, Ray
 from tannery.stage.tiles.editing.pictures import Ghost
 from tannery.stage.tiles.editing.place_page import ACTIONS, LONGEST_OFFSET, Action, PlacePage
 from tannery.stage.tiles.editing.sketching import Sketch, corners_of
 from tannery.stage.tool import Pointer
 from tannery.tiles import editing
 from tannery.tiles.level.model import Cell, Level, Placed
+from tannery.tiles.level.placing import WHOLE_CELL
 from tannery.tiles.views import TURNS
 from tannery.tiles.voxels import TRILE_SIDE
 from tannery.ui.guarding import guarded
@@ -178,19 +179,21 @@ class PlaceMode(Mode):
         camera, level = self.bench.window.view.camera, self._level
         sketch, color = Sketch(painter, camera, level.cell_size), _RED if self.action == "Erase" else _WHITE
         if self.selected:
-            sketch.box(corners_of(CELL + self.selected + self._subject.offset), _YELLOW, bold=True)
+            sketch.box(corners_of(WHOLE_CELL + self.selected + self._subject.offset), _YELLOW, bold=True)
         if (drag := self._drag) and self.action != "Adjust":
             ends = np.sort([drag.first if self.form.rectangle.isChecked() else drag.last, drag.last], axis=0)
-            sketch.box(corners_of(CELL + ends), color, bold=True)
+            sketch.box(corners_of(WHOLE_CELL + ends), color, bold=True)
         elif self._cursor and not drag:
             aim, cell = self._cursor
             if self.action == "Place":
                 sketch.grid(aim.point, aim.axis, _WHITE)
             if self.action in ("Place", "Replace"):
                 self._paint_ghost(painter, cell)
-            sketch.box(corners_of(CELL + cell), color, bold=self.action == "Erase")
+            sketch.box(corners_of(WHOLE_CELL + cell), color, bold=self.action == "Erase")
         elif not level.triles:
-            sketch.grid(np.add(self._layers, CELL[0] * (np.arange(3) == self._axis)), self._axis, _WHITE)
+            sketch.grid(
+                np.add(self._layers, WHOLE_CELL[0] * (np.arange(3) == self._axis)), self._axis, _WHITE
+            )
 
     def _paint_ghost(self, painter: QPainter, cell: Cell) -> None:
         level, placed, matrix = self._level, self._subject, np.eye(4)

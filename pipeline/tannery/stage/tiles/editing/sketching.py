@@ -8,7 +8,7 @@ from qtpy.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from tannery.model import Array
 from tannery.stage.scene.camera import Camera
-from tannery.stage.tiles.editing.aiming import CELL
+from tannery.tiles.level.placing import WHOLE_CELL
 
 _PICKS = np.indices((2, 2, 2)).reshape(3, -1).T
 _EDGES = np.array([(corner, corner | bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit])
@@ -68,7 +68,7 @@ class Sketch:
 
     def grid(self, point: Array, axis: int, color: QColor) -> None:
         """The cells of a plane around a point of it, fading outwards."""
-        corner = np.floor(point - CELL[0]) + CELL[0]
+        corner = np.floor(point - WHOLE_CELL[0]) + WHOLE_CELL[0]
         corner[axis] = point[axis]
         across, along = np.delete(np.eye(3), axis, 0)
         steps = np.indices((2 * _GRID_REACH + 2,) * 2).reshape(2, -1).T - _GRID_REACH

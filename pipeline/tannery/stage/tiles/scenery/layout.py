@@ -15,6 +15,7 @@ from tannery.character.part import Part
 from tannery.character.shelf import Shelf
 from tannery.errors import TanneryError
 from tannery.model import Array
+from tannery.project.files import file_stamp
 from tannery.project.notifications import notify
 from tannery.stage.tiles.scenery.coats import Coat, coats_of, snapped
 from tannery.tiles.art import asset_of
@@ -94,7 +95,7 @@ class Layout:
             thing = next(objects) if batch.rows is None else None
             placement = _Placement(batch.path, batch.matrices, batch.rows, thing, _ART_LIFT if thing else 0)
             yield self._prop(batch.art, batch.art, batch.path), placement
-        stamps = {path: _stamp(path) for path in {decal.image for decal in level.decals}}
+        stamps = {path: file_stamp(path) for path in {decal.image for decal in level.decals}}
         for decal, layer in zip(level.decals, self._layers, strict=True):
             key = decal.image, decal.double_sided, stamps[decal.image]
             prop = self._props.get(key) or self._prop(key, Art(placing.decal_asset(decal)), decal.image)
@@ -119,14 +120,6 @@ def _prop_of(art: Art, path: Path, cell_size: float) -> Prop:
             notify("warning", error)
     coats = [coat for piece, matrix in art.parts for coat in coats_of(piece, matrix, cell_size)]
     return Prop(tuple(coats), snapped(art.box / cell_size))
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
 
 
 @cache

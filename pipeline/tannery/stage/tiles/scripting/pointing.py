@@ -13,6 +13,7 @@ from tannery.stage.tiles.editing.sketching import Sketch, corners_of
 from tannery.stage.tool import Pointer
 from tannery.tiles.editing import cell_of
 from tannery.tiles.level.model import ArtObject, Cell, Value, Volume
+from tannery.tiles.level.placing import WHOLE_CELL
 from tannery.tiles.scripts.parameters import Subject
 
 _CELL_COLOR = QColor("#7fd4ff")
@@ -40,7 +41,7 @@ def paint(
             if (subject, thing.name) in mentioned:
                 markers.mark(sketch, thing, bench.draft, bold=True)
     for cell in cells:
-        sketch.box(corners_of(aiming.CELL + cell), _CELL_COLOR, bold=True)
+        sketch.box(corners_of(WHOLE_CELL + cell), _CELL_COLOR, bold=True)
 
 
 def _things(bench: Bench) -> dict[Subject, tuple[Volume | ArtObject, ...]]:
